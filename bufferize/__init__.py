@@ -1,0 +1,1 @@
+"""MLIR's One-Shot Bufferize, with the analysis written as Datalog."""

@@ -1,0 +1,44 @@
+"""MLIR's Python bindings, imported the cheap way."""
+
+from typing import Any, TypeAlias
+
+# `iree.compiler.ir` re-exports this module, but imports numpy on the way.
+from iree.compiler._mlir_libs import _mlir
+
+ir: Any = _mlir.ir
+passmanager: Any = _mlir.passmanager
+
+Handle: TypeAlias = Any
+"""An object of the bindings: an operation, value, block, type, attribute or location."""
+
+MLIR_VERSION = 22
+
+
+def new_context(allow_unregistered: bool = True) -> Handle:
+    """Return a context that loads each dialect when the IR first names it."""
+    context = ir.Context(load_on_create_dialects=[])
+    context.enable_multithreading(False)
+    context.allow_unregistered_dialects = allow_unregistered
+    return context
+
+
+def skip_op_classes() -> None:
+    """Stop the bindings from importing a Python class for every op, which takes 0.3 s.
+
+    This holds for the whole process, so only the command-line tools ask for it.
+    """
+    _mlir.globals.dialect_search_modules = []
+
+
+def load_dialects(context: Handle, *names: str) -> None:
+    """Load the dialects whose ops are about to be created."""
+    for name in names:
+        context.get_dialect_descriptor(name)
+
+
+def indexing_maps(op: Handle) -> list[Handle] | None:
+    """Return the affine map of each operand of a linalg structured op, or None for other ops."""
+    from iree.compiler._mlir_libs import _mlirDialectsLinalg
+
+    maps = _mlirDialectsLinalg.get_indexing_maps(op)
+    return None if maps is None else [attribute.value for attribute in maps]

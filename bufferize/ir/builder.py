@@ -1,0 +1,159 @@
+"""Create ops at an insertion point."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from bufferize.ir.bindings import Handle, ir, load_dialects
+from bufferize.ir.types import DYNAMIC, MemRef, Tensor
+
+Index: TypeAlias = int | Handle
+"""A static number, or a value of type `index`."""
+
+TypeLike: TypeAlias = str | MemRef | Tensor | Handle
+
+
+class Builder:
+    """Emits ops before `anchor`, with its location. Types and attributes may be given as text."""
+
+    def __init__(self, context: Handle) -> None:
+        self.context = context
+        self.location: Handle = None
+        self._point: Handle = None
+        self._types: dict[str | MemRef | Tensor, Handle] = {}
+        self._attributes: dict[str, Handle] = {}
+        load_dialects(context, "arith", "bufferization", "linalg", "memref", "scf")
+
+    def before(self, op: Handle, location: Handle = None) -> None:
+        """Emit in front of `op` from now on."""
+        self._point = ir.InsertionPoint(op)
+        self.location = op.location if location is None else location
+
+    def at_end(self, block: Handle) -> None:
+        """Emit at the end of a block that has no terminator yet."""
+        self._point = ir.InsertionPoint(block)
+
+    def after(self, op: Handle) -> None:
+        """Emit right behind `op`, which must not be a terminator."""
+        self._point = ir.InsertionPoint.after(op)
+        self.location = op.location
+
+    def save(self) -> tuple[Handle, Handle]:
+        """Return the insertion point and location, for `restore`."""
+        return self._point, self.location
+
+    def restore(self, saved: tuple[Handle, Handle]) -> None:
+        self._point, self.location = saved
+
+    def type(self, type: TypeLike) -> Handle:
+        if not isinstance(type, str | tuple):
+            return type
+        if type not in self._types:
+            self._types[type] = ir.Type.parse(str(type), self.context)  # type: ignore[index]
+        return self._types[type]  # type: ignore[index]
+
+    def attribute(self, attribute: str | Handle) -> Handle:
+        if not isinstance(attribute, str):
+            return attribute
+        if attribute not in self._attributes:
+            self._attributes[attribute] = ir.Attribute.parse(attribute, self.context)
+        return self._attributes[attribute]
+
+    def string(self, text: str) -> Handle:
+        """Return a string attribute."""
+        return ir.StringAttr.get(text, self.context)
+
+    def create(
+        self,
+        name: str,
+        operands: Sequence[Handle] = (),
+        results: Iterable[TypeLike] = (),
+        attributes: Mapping[str, str | Handle] | None = None,
+        regions: int = 0,
+        successors: Sequence[Handle] | None = None,
+    ) -> Handle:
+        """Create an op and return it."""
+        return ir.Operation.create(
+            name,
+            [self.type(type) for type in results],
+            operands,
+            {key: self.attribute(value) for key, value in (attributes or {}).items()},
+            successors,
+            regions,
+            self.location,
+            self._point,
+        ).operation
+
+    def value(
+        self,
+        name: str,
+        operands: Sequence[Handle],
+        result: TypeLike,
+        attributes: Mapping[str, str | Handle] | None = None,
+    ) -> Handle:
+        """Create an op with one result and return the result."""
+        return self.create(name, operands, [result], attributes).result
+
+    def block(self, region: Handle, types: Sequence[TypeLike]) -> Handle:
+        """Give an empty region its block, and emit there from now on."""
+        handles = [self.type(type) for type in types]
+        block = ir.Block.create_at_start(region, handles, [self.location] * len(handles))
+        self.at_end(block)
+        return block
+
+    def index(self, index: Index) -> Handle:
+        """Return `index` as a value."""
+        if not isinstance(index, int):
+            return index
+        return self.value("arith.constant", (), "index", {"value": f"{index} : index"})
+
+    def add(self, a: Index, b: Index) -> Index:
+        if isinstance(a, int) and isinstance(b, int):
+            return a + b
+        if _is(a, 0) or _is(b, 0):
+            return b if _is(a, 0) else a
+        return self.arithmetic("arith.addi", a, b)
+
+    def multiply(self, a: Index, b: Index) -> Index:
+        if isinstance(a, int) and isinstance(b, int):
+            return a * b
+        if _is(a, 1) or _is(b, 1):
+            return b if _is(a, 1) else a
+        return self.arithmetic("arith.muli", a, b)
+
+    def arithmetic(self, name: str, a: Index, b: Index) -> Handle:
+        """Apply a binary op to two indices."""
+        return self.value(name, [self.index(a), self.index(b)], "index")
+
+
+def _is(index: Index, number: int) -> bool:
+    return isinstance(index, int) and index == number
+
+
+def dynamic(indices: Iterable[Index]) -> list[Handle]:
+    """Return the indices that are values."""
+    return [index for index in indices if not isinstance(index, int)]
+
+
+def static_array(indices: Iterable[Index]) -> str:
+    """Return the attribute that goes with the operands `dynamic(indices)`."""
+    numbers = ", ".join(str(i if isinstance(i, int) else DYNAMIC) for i in indices)
+    return f"array<i64: {numbers}>" if numbers else "array<i64>"
+
+
+def segment_sizes(*sizes: int) -> str:
+    """Return the text of an `operandSegmentSizes` attribute."""
+    return f"array<i32: {', '.join(map(str, sizes))}>"
+
+
+def mixed(static: Iterable[int | None], values: Iterable[Handle]) -> list[Index]:
+    """Merge static numbers with the operands that stand for the dynamic ones."""
+    rest = iter(values)
+    return [next(rest) if n is None or n == DYNAMIC else n for n in static]
+
+
+def move_regions(source: Handle, target: Handle) -> None:
+    """Move all blocks of one op into the empty regions of another."""
+    for index in range(len(source.regions)):
+        blocks, region = source.regions[index].blocks, target.regions[index]
+        for block in [blocks[k] for k in range(len(blocks))]:
+            block.append_to(region)

@@ -1,0 +1,162 @@
+"""A light view of the IR that holds only what concerns one kind of type, tensors or memrefs.
+
+Every node has an `id`, and ids ascend in program order: an op, its results, its uses, its regions,
+and then its `end`. Blocks are ordered so that only a loop branches backwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from bufferize.ir.bindings import Handle, ir
+
+
+class Value:
+    """An op result or block argument of the type that is followed."""
+
+    __slots__ = ("block", "handle", "id", "index", "op", "type", "uses")
+
+    def __init__(
+        self, id: int, handle: Handle, type: Any, index: int, op: Op | None, block: Block
+    ) -> None:
+        self.id = id
+        self.handle = handle
+        self.type = type
+        self.index = index
+        self.op = op
+        self.block = block
+        self.uses: list[Use] = []
+
+
+class Use:
+    """Operand number `index` of `op`."""
+
+    __slots__ = ("id", "index", "op", "value")
+
+    def __init__(self, id: int, op: Op, index: int, value: Value) -> None:
+        self.id = id
+        self.op = op
+        self.index = index
+        self.value = value
+
+
+class Block:
+    """A block. `cycle` holds the first and last block of the branch loop that it is in, if any."""
+
+    __slots__ = ("arguments", "cycle", "end", "handle", "id", "ops", "region", "successors")
+
+    def __init__(self, handle: Handle, region: Region) -> None:
+        self.id = self.end = 0
+        self.handle = handle
+        self.region = region
+        self.arguments: list[Value] = []
+        self.ops: list[Op] = []
+        self.successors: list[Block] = []
+        self.cycle: tuple[Block, Block] | None = None
+
+    def argument(self, index: int) -> Value:
+        """Return the argument with this number."""
+        return _numbered(self.arguments, index)  # type: ignore[no-any-return]
+
+
+class Region:
+    """Region number `index` of `op`. Its id is that of its entry block."""
+
+    __slots__ = ("blocks", "index", "op")
+
+    def __init__(self, op: Op, index: int) -> None:
+        self.op = op
+        self.index = index
+        self.blocks: list[Block] = []
+
+    @property
+    def id(self) -> int:
+        return self.blocks[0].id
+
+    @property
+    def end(self) -> int:
+        return self.blocks[-1].end
+
+
+class Op:
+    """An operation. `uses` and `results` leave out the operands and results of other types.
+
+    `regions` is empty unless something inside them is followed.
+    """
+
+    __slots__ = ("block", "end", "handle", "id", "name", "regions", "results", "uses")
+    block: Block
+
+    def __init__(self, id: int, handle: Handle, name: str) -> None:
+        self.id = self.end = id
+        self.handle = handle
+        self.name = name
+        self.uses: list[Use] = []
+        self.results: list[Value] = []
+        self.regions: list[Region] = []
+
+    @property
+    def parent(self) -> Op:
+        """The op that holds this one. The root has none."""
+        return self.block.region.op
+
+    @property
+    def dialect(self) -> str:
+        return self.name.partition(".")[0]
+
+    def ancestors(self) -> Iterator[Op]:
+        """Yield the enclosing ops, innermost first."""
+        op = self
+        while hasattr(op, "block"):
+            op = op.parent
+            yield op
+
+    def use(self, index: int) -> Use:
+        """Return the use that is operand number `index`."""
+        return _numbered(self.uses, index)  # type: ignore[no-any-return]
+
+    def result(self, index: int) -> Value:
+        """Return the result with this number."""
+        return _numbered(self.results, index)  # type: ignore[no-any-return]
+
+    def operands(self, start: int = 0, stop: int | None = None) -> list[Handle]:
+        """Return the current operands, of any type, from `start` to `stop`."""
+        return list(self.handle.operands)[start:stop]
+
+    def segments(self) -> list[list[Handle]]:
+        """Return the current operands in the groups of `operandSegmentSizes`."""
+        rest = iter(self.handle.operands)
+        return [[next(rest) for _ in range(n)] for n in self.attribute("operandSegmentSizes")]
+
+    def attribute(self, name: str) -> Handle | None:
+        """Return the named attribute or property, if the op has it."""
+        attributes = self.handle.attributes
+        return attributes[name] if name in attributes else None  # noqa: SIM401
+
+    def attributes(self) -> dict[str, Handle]:
+        """Return all attributes and properties."""
+        return dict(self.handle.attributes.items())
+
+
+def _numbered(nodes: list[Any], index: int) -> Any:
+    """Find a node by its `index` in a list that is sorted by it and may have gaps."""
+    low, high = 0, len(nodes)
+    while low < high:
+        middle = (low + high) // 2
+        if nodes[middle].index == index:
+            return nodes[middle]
+        low, high = (middle + 1, high) if nodes[middle].index < index else (low, middle)
+    raise LookupError(f"number {index} has another type")
+
+
+def constant_integer(value: Handle) -> int | None:
+    """Return the integer that `value` holds, if a constant op defines it."""
+    owner = value.owner
+    if isinstance(owner, ir.Block):
+        return None
+    op = owner.operation
+    if op.name not in ("arith.constant", "index.constant"):
+        return None
+    number = op.attributes["value"]
+    return int(number.value) if isinstance(number, ir.IntegerAttr) else None

@@ -1,0 +1,135 @@
+"""Build the nodes of a module in one walk."""
+
+from collections.abc import Callable, Container, Iterator
+from itertools import count
+from typing import Any
+
+from bufferize.errors import BufferizeError
+from bufferize.ir.bindings import Handle
+from bufferize.ir.block_order import ordered
+from bufferize.ir.module import Module
+from bufferize.ir.nodes import Block, Op, Region, Use, Value
+
+_Walk = Iterator[Any]
+
+
+class Outline:
+    """The ops of a module that touch one kind of type, with all ops that enclose them.
+
+    `read_type` returns None for the types that are not followed. Ops named in `keep` are always
+    included. The same IR always gets the same ids.
+    """
+
+    def __init__(
+        self, module: Module, read_type: Callable[[Handle], Any], keep: Container[str] = ()
+    ) -> None:
+        self.module = module
+        self.ops: list[Op] = []
+        self.values: list[Value] = []
+        self._read_type = read_type
+        self._keep = keep
+        self._types: dict[Handle, Any] = {}
+        self._defined: dict[Handle, Value | int] = {}
+        self._next = count(1).__next__
+        self.root = Op(self._next(), module.operation, module.operation.name)
+        self.ops.append(self.root)
+        # Generators take the place of recursion, since regions nest deeper than Python's calls.
+        stack = [self._walk_regions(self.root)]
+        while stack:
+            inner = next(stack[-1], None)
+            if inner is None:
+                stack.pop()
+            else:
+                stack.append(inner)
+
+    def position(self, value: Handle) -> int:
+        """Return the id of any value, followed or not."""
+        known = self._defined[value]
+        return known if isinstance(known, int) else known.id
+
+    def error(self, op: Op, message: str, *notes: str) -> BufferizeError:
+        """Return an error that points at `op`."""
+        return BufferizeError(message, self.module.place(op.handle.location), notes)
+
+    def _followed(self, type: Handle) -> Any:
+        try:
+            return self._types[type]
+        except KeyError:
+            return self._types.setdefault(type, self._read_type(type))
+
+    def _define(self, handles: Handle, op: Op | None, block: Block) -> list[Value]:
+        values = []
+        for index, type in enumerate(handles.types):
+            handle = handles[index]
+            if (followed := self._followed(type)) is None:
+                self._defined[handle] = self._next()
+            else:
+                value = self._defined[handle] = Value(
+                    self._next(), handle, followed, index, op, block
+                )
+                values.append(value)
+        self.values += values
+        return values
+
+    def _add_uses(self, op: Op) -> None:
+        operands = op.handle.operands
+        for index in range(len(operands)):
+            operand = operands[index]
+            value = self._defined.get(operand)
+            if isinstance(value, Value):
+                use = Use(self._next(), op, index, value)
+                op.uses.append(use)
+                value.uses.append(use)
+            elif value is None and self._followed(operand.type) is not None:
+                raise self.error(op, f"operand #{index} is used before its definition")
+
+    def _walk_regions(self, op: Op) -> _Walk:
+        regions = op.handle.regions
+        for index in range(len(regions)):
+            region = Region(op, index)
+            handles = regions[index].blocks
+            region.blocks = [Block(handles[k], region) for k in range(min(len(handles), 1))]
+            if len(handles) > 1:
+                region.blocks = _linked([Block(handle, region) for handle in handles])
+            for block in region.blocks:
+                yield self._walk_block(block)
+            if region.blocks:
+                op.regions.append(region)
+        if not any(b.ops or b.arguments for region in op.regions for b in region.blocks):
+            op.regions = []
+        op.end = self._next()
+
+    def _walk_block(self, block: Block) -> _Walk:
+        block.id = self._next()
+        block.arguments = self._define(block.handle.arguments, None, block)
+        for view in _operations(block.handle):
+            handle = view.operation
+            op = Op(self._next(), handle, handle.name)
+            op.block = block
+            op.results = self._define(handle.results, op, block)
+            self._add_uses(op)
+            self.ops.append(op)
+            if len(handle.regions):
+                yield self._walk_regions(op)
+            else:
+                op.end = self._next()
+            if op.uses or op.results or op.regions or op.name in self._keep:
+                block.ops.append(op)
+            else:
+                self.ops.pop()
+        block.end = self._next()
+
+
+def _operations(block: Handle) -> Iterator[Handle]:
+    """Iterate without exhausting the bindings' iterator, whose end is a slow C++ exception."""
+    operations = block.operations
+    iterator = iter(operations)
+    return (next(iterator) for _ in range(len(operations)))
+
+
+def _linked(blocks: list[Block]) -> list[Block]:
+    by_handle = {block.handle: block for block in blocks}
+    for block in blocks:
+        if len(block.handle.operations):
+            block.successors = [by_handle[handle] for handle in block.handle.successors]
+    return ordered(blocks)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from bufferize.datalog.syntax import (
     Aggregate,
     Atom,
-    Cast,
     Clause,
     Comparison,
     Literal,
@@ -17,6 +16,7 @@ from bufferize.datalog.syntax import (
     names,
     outer_names,
     terms_of,
+    unsupported,
     variables,
 )
 from bufferize.errors import BufferizeError, suggestion
@@ -24,6 +24,9 @@ from bufferize.errors import BufferizeError, suggestion
 
 def check_safety(clause: Clause) -> None:
     outer = outer_names(clause)
+    for literal in clause.body:
+        if isinstance(literal, Aggregate):
+            _check_aggregate(literal, outer)
     bound = _bound(clause.body, set(), outer)
     for literal in clause.body:
         _require_bound(_named_terms(literal), bound)
@@ -34,6 +37,26 @@ def check_safety(clause: Clause) -> None:
             for inner in literal.body:
                 _require_bound(_named_terms(inner), inside)
             _require_bound([] if literal.target is None else [literal.target], inside)
+
+
+def _check_aggregate(aggregate: Aggregate, outer: set[str]) -> None:
+    """Reject the forms to which Soufflé gives a meaning that the text does not suggest."""
+    for variable in variables([] if aggregate.target is None else [aggregate.target]):
+        if variable.name in outer:
+            raise unsupported(
+                f"aggregating '{variable.name}', which also occurs outside the aggregate,",
+                variable.place,
+                "Soufflé takes them for two variables; rename one",
+            )
+    joined = [part for part in aggregate.body if isinstance(part, Atom) and not part.negated]
+    if aggregate.function in ("count", "sum") and len(joined) > 1:
+        for term in (term for atom in joined for term in atom.arguments):
+            if isinstance(term, Wildcard):
+                raise unsupported(
+                    f"'_' in a '{aggregate.function}' over several atoms",
+                    term.place,
+                    "Soufflé would merge the rows that differ only there; name it, as in '_any'",
+                )
 
 
 def _bound(body: Sequence[Literal], given: set[str], outer: set[str]) -> set[str]:
@@ -52,8 +75,6 @@ def _bound(body: Sequence[Literal], given: set[str], outer: set[str]) -> set[str
     while known != len(bound):
         known = len(bound)
         for needed, term in steps:
-            while isinstance(term, Cast):
-                term = term.operand
             if isinstance(term, Variable) and needed <= bound:
                 bound.add(term.name)
     return bound

@@ -19,7 +19,7 @@ from bufferize.datalog.syntax import (
     outer_names,
     unsupported,
 )
-from bufferize.errors import BufferizeError, Place, suggestion
+from bufferize.errors import BufferizeError, suggestion
 
 _PRIMITIVES = ("number", "symbol")
 
@@ -37,6 +37,7 @@ def resolve_types(declarations: Sequence[TypeDeclaration]) -> dict[str, Type]:
 
     is_symbol = {"number": False, "symbol": True}
     members = {name: {name} for name in _PRIMITIVES}
+    aliases: dict[str, str] = {}
     while declared:
         ready = [d for d in declared.values() if all(part.text in members for part in d.parts)]
         if not ready:
@@ -49,14 +50,16 @@ def resolve_types(declarations: Sequence[TypeDeclaration]) -> dict[str, Type]:
             is_symbol[name.text] = is_symbol[parts[0].text]
             if not is_subtype:
                 members[name.text] = set().union(*(members[part.text] for part in parts))
+                if len(parts) == 1:
+                    aliases[name.text] = aliases.get(parts[0].text, parts[0].text)
                 continue
-            parent = members[parts[0].text]
-            if parts[0].text not in parent:
+            parent = aliases.get(parts[0].text, parts[0].text)
+            if parent not in members[parent]:
                 raise BufferizeError(
                     f"'{parts[0].text}' is a union, and has no subtypes", name.place
                 )
             for group in members.values():
-                if parts[0].text in group:
+                if parent in group:
                     group.add(name.text)
             members[name.text] = {name.text}
     return {name: Type(is_symbol[name], frozenset(group)) for name, group in members.items()}
@@ -102,8 +105,7 @@ def body_scope(program: Program, clause: Clause) -> "Scope":
             inside.check(literal.body)
             if literal.target is not None:
                 inside.require_kind(literal.target, False, f"'{literal.function}' takes numbers")
-                if literal.function != "sum":
-                    scope.narrow(literal.result, inside.type_of(literal.target))
+                inside.narrow(literal.result, inside.type_of(literal.target))
             scope.types.update({name: t for name, t in inside.types.items() if name in outer})
     scope.infer(clause.body)
     scope.check(clause.body)
@@ -127,7 +129,7 @@ class Scope:
                         self.narrow(term, self._program.types[column.type])
                 elif isinstance(literal, Aggregate):
                     self.narrow(literal.result, Type(False, frozenset()))
-                elif isinstance(literal, Comparison) and literal.operator == "=":
+                elif isinstance(literal, Comparison):  # Soufflé unifies the sides of any of them.
                     self.narrow(literal.left, self.type_of(literal.right))
                     self.narrow(literal.right, self.type_of(literal.left))
 
@@ -166,13 +168,15 @@ class Scope:
         common = known.members & required.members
         disjoint = known.members and required.members and not common
         if disjoint or known.is_symbol != required.is_symbol:
-            raise self._mismatch(term, known, required, term.place)
+            needed = type_name(self._program, required)
+            message = f"{self.describe(term, known)}, but is used as {needed}"
+            note = f"if that is meant, convert it with 'as(..., {needed})'"
+            same_kind = known.is_symbol == required.is_symbol
+            raise BufferizeError(message, term.place, [note] if same_kind else [])
         if isinstance(term, Variable):
             self.types[term.name] = Type(
                 known.is_symbol, common or known.members | required.members
             )
-        elif isinstance(term, Cast) and not self.type_of(term.operand):
-            self.narrow(term.operand, Type(known.is_symbol, frozenset()))
 
     def require_kind(self, term: Term, is_symbol: bool, demand: str) -> None:
         found = self.type_of(term)
@@ -188,10 +192,6 @@ class Scope:
     def describe(self, term: Term, found: Type) -> str:
         subject = f"'{term.name}'" if isinstance(term, Variable) else "this"
         return f"{subject} has type {type_name(self._program, found)}"
-
-    def _mismatch(self, term: Term, known: Type, required: Type, place: Place) -> BufferizeError:
-        needed = type_name(self._program, required)
-        return BufferizeError(f"{self.describe(term, known)}, but is used as {needed}", place)
 
 
 def _expects(atom: Atom, column: Column) -> str:

@@ -1,0 +1,1 @@
+"""Shared by the tests: MLIR's tools, execution of memref IR, and random programs."""

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+FACTS ?= facts
+OUT ?= out
+ENGINE ?= clingo
+BENCH_ARGS ?=
+
+BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: analyze test lint bench
+
+analyze: .venv/.installed
+	@$(BIN)/bufferize analyze "$(FACTS)" -o "$(OUT)" --engine $(ENGINE)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks $(BENCH_ARGS)
+
+# pip is the target because a venv whose creation failed halfway already has a python.
+$(BIN)/pip:
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "error: bufferize needs Python 3.11 or newer, and $(PYTHON) is older or missing." >&2; \
+	  echo "Choose another with, for example: make PYTHON=python3.12" >&2; exit 1; }
+	@echo "Creating .venv" >&2
+	@"$(PYTHON)" -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing bufferize into .venv" >&2
+	@$(PIP_INSTALL) .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/pip
+	@echo "Installing bufferize and its development tools into .venv" >&2
+	@$(PIP_INSTALL) ".[dev]"
+	@touch $@ .venv/.installed

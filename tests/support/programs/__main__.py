@@ -1,0 +1,21 @@
+"""Print the random program of one seed, or one module with the programs of several."""
+
+import argparse
+
+from support.programs import KINDS, batch, program
+
+parser = argparse.ArgumentParser(
+    prog="python -m support.programs", description=__doc__, epilog=f"kinds: {', '.join(KINDS)}"
+)
+parser.add_argument("seeds", nargs="+", type=int, metavar="SEED")
+parser.add_argument("--size", type=int, default=10, help="the number of top-level steps")
+parser.add_argument("--without", nargs="+", default=[], metavar="KIND", help="names or globs")
+cli = parser.parse_args()
+try:
+    if len(cli.seeds) == 1:
+        text, _ = program(cli.seeds[0], cli.size, cli.without)
+    else:
+        text, _ = batch(cli.seeds, cli.size, cli.without)
+except ValueError as error:
+    parser.error(str(error))
+print(text, end="")

@@ -3,6 +3,7 @@
 from bufferize.datalog.engines import ENGINES, evaluate
 from bufferize.datalog.loading import load_program, with_query
 from bufferize.datalog.program import Column, Program, Relation, Row
+from bufferize.datalog.rows import format_rows, read_numbered_rows, read_rows
 
 __all__ = [
     "ENGINES",
@@ -11,6 +12,9 @@ __all__ = [
     "Relation",
     "Row",
     "evaluate",
+    "format_rows",
     "load_program",
+    "read_numbered_rows",
+    "read_rows",
     "with_query",
 ]

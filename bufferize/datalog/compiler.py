@@ -144,7 +144,8 @@ def _with_clauses(program: Program, clauses: Sequence[Clause]) -> Program:
         check_types(program, clause)
     groups = stratify(clauses)
     symbols = {text: index for index, text in enumerate(program.symbols)}
-    rules = tuple(_translate(clause, groups, symbols) for clause in clauses)
+    numbered = enumerate(clauses, len(program.rules))
+    rules = tuple(_translate(clause, label, groups, symbols) for label, clause in numbered)
     return program._replace(rules=program.rules + rules, symbols=tuple(symbols))
 
 
@@ -161,7 +162,7 @@ def _check_arity(program: Program, atom: Atom) -> None:
 
 
 def _translate(
-    clause: Clause, groups: Mapping[str, Collection[str]], symbols: dict[str, int]
+    clause: Clause, label: int, groups: Mapping[str, Collection[str]], symbols: dict[str, int]
 ) -> Rule:
     needing_rows = [
         literal
@@ -172,7 +173,7 @@ def _translate(
         head=clause.head.relation,
         requires=tuple({atom.relation: None for atom in atoms(needing_rows) if not atom.negated}),
         reads=tuple({atom.relation: None for atom in atoms(clause.body)}),
-        clingo=to_clingo(clause, symbols),
+        clingo=to_clingo(clause, label, groups[clause.head.relation], symbols),
         souffle=to_souffle(clause, symbols),
     )
 

@@ -33,7 +33,7 @@ class Rule(NamedTuple):
     requires: tuple[str, ...]
     """The relations that must have a row for the rule to fire."""
     reads: tuple[str, ...]
-    clingo: str
+    clingo: tuple[str, ...]
     souffle: str
 
 

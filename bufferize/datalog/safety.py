@@ -1,6 +1,6 @@
 """Checks that a clause gives every variable a value, so that its result is finite."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from bufferize.datalog.syntax import (
     Aggregate,
@@ -27,13 +27,13 @@ def check_safety(clause: Clause) -> None:
     for literal in clause.body:
         if isinstance(literal, Aggregate):
             _check_aggregate(literal, outer)
-    bound = _bound(clause.body, set(), outer)
+    bound = bound_after(clause.body, set(), outer)
     for literal in clause.body:
         _require_bound(_named_terms(literal), bound)
     _require_bound(clause.head.arguments, bound)
     for literal in clause.body:
         if isinstance(literal, Aggregate):
-            inside = _bound(literal.body, bound, outer)
+            inside = bound_after(literal.body, bound, outer)
             for inner in literal.body:
                 _require_bound(_named_terms(inner), inside)
             _require_bound([] if literal.target is None else [literal.target], inside)
@@ -59,8 +59,13 @@ def _check_aggregate(aggregate: Aggregate, outer: set[str]) -> None:
                 )
 
 
-def _bound(body: Sequence[Literal], given: set[str], outer: set[str]) -> set[str]:
-    """Return the variables that have values after `body`, if those in `given` have before it."""
+def bound_after(
+    body: Sequence[Literal], given: Set[str] = frozenset(), outer: Set[str] = frozenset()
+) -> set[str]:
+    """Return the variables that have values after `body`, if those in `given` have before it.
+
+    An aggregate waits for those of its variables that are in `outer`.
+    """
     bound = set(given)
     steps: list[tuple[set[str], Term]] = []  # Once the set is bound, so is the term.
     for literal in body:

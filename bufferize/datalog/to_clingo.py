@@ -1,95 +1,121 @@
 """Translates a checked clause for clingo's grounder. A string becomes its index."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from bufferize.datalog.join_order import arrange
+from bufferize.datalog.lowering import Lowering
 from bufferize.datalog.program import MIN_NUMBER, engine_name
 from bufferize.datalog.syntax import (
     Aggregate,
     Arithmetic,
     Atom,
-    Cast,
     Clause,
     Comparison,
     Constant,
     Literal,
     Term,
     Variable,
-    Wildcard,
+    variables,
 )
 
 
-def to_clingo(clause: Clause, symbols: dict[str, int]) -> str:
-    """Return the text of `clause`, adding its new strings to `symbols`."""
-    return _Translator(symbols).clause(clause)
+def to_clingo(
+    clause: Clause, label: int, recursive: Collection[str], symbols: dict[str, int]
+) -> tuple[str, ...]:
+    """Return the statements for `clause`, adding its new strings to `symbols`.
+
+    `label` is unique to the clause, and `recursive` holds the relations that depend on its head.
+    """
+    lowering = Lowering(clause, label, recursive)
+    return tuple(_Printer(lowering.recursive, symbols).clause(c) for c in lowering.clauses)
 
 
-class _Translator:
-    def __init__(self, symbols: dict[str, int]) -> None:
+class _Printer:
+    """Prints one lowered clause."""
+
+    def __init__(self, recursive: Collection[str], symbols: dict[str, int]) -> None:
+        self._recursive = recursive
         self._symbols = symbols
         self._names: dict[object, str] = {}
-        self._conditions: list[str] = []
+        self._equations: list[str] = []  # Those that the terms printed so far rely on.
 
     def clause(self, clause: Clause) -> str:
-        self._body(clause.body)
+        if clause.body and isinstance(clause.body[-1], Aggregate):
+            body = self._aggregate(clause.body[-1], clause.body[:-1])
+        else:
+            body = self._join(clause.body)
         head = self._atom(clause.head)
-        return f"{head}:-{';'.join(self._conditions)}." if self._conditions else f"{head}."
+        body += self._equations
+        return f"{head}:-{';'.join(body)}." if body else f"{head}."
 
-    def _body(self, body: Sequence[Literal]) -> None:
-        for literal in body:
-            if isinstance(literal, Atom):
-                text = self._atom(literal)
-            elif isinstance(literal, Comparison):
-                text = self._term(literal.left) + literal.operator + self._term(literal.right)
-            else:
-                text = self._aggregate(literal)
-            self._conditions.append(text)
+    def _join(self, body: Sequence[Literal]) -> list[str]:
+        is_join = sum(isinstance(part, Atom) and not part.negated for part in body) > 1
+        return [self._literal(part, is_join) for part in arrange(body, self._recursive)]
 
-    def _atom(self, atom: Atom) -> str:
+    def _literal(self, literal: Literal, hide_size: bool) -> str:
+        if isinstance(literal, Atom):
+            return self._atom(literal, hide_size and not literal.negated)
+        assert isinstance(literal, Comparison)
+        left, right = self._term(literal.left), self._term(literal.right)
+        if literal.operator in ("=", "!="):
+            return left + literal.operator + right
+        # Given 0 <= X and X < 1000000, the grounder would try each number. A bitwise "or" hides X.
+        return f"({left}?0){literal.operator}({right}?0)"
+
+    def _atom(self, atom: Atom, hide_size: bool = False) -> str:
+        # --X matches as X does, but the grounder estimates no rows for it. See join_order.py.
         arguments = ",".join(
-            "_" if atom.negated and isinstance(term, Wildcard) else self._term(term)
+            "--" * (hide_size and isinstance(term, Variable)) + self._term(term)
             for term in atom.arguments
         )
         return f"{'not ' * atom.negated}{engine_name(atom.relation)}({arguments})"
 
-    def _aggregate(self, aggregate: Aggregate) -> str:
-        outside, self._conditions = self._conditions, []
-        self._body(aggregate.body)
-        key = ["1" if aggregate.target is None else self._term(aggregate.target)]
-        inside, self._conditions = self._conditions, outside
+    def _aggregate(self, aggregate: Aggregate, groups: Sequence[Literal]) -> list[str]:
+        """`groups` is the one atom that binds the outer variables, if there are any."""
+        joined = [part for part in aggregate.body if isinstance(part, Atom) and not part.negated]
+        grows = any(isinstance(part, Atom) and part.relation in self._recursive for part in groups)
+        if len(joined) > 1 and not grows:
+            # Repeating the groups inside starts the join there, and keeps the written order.
+            condition = self._join([*groups, *aggregate.body])
+        else:
+            condition = [self._literal(part, False) for part in aggregate.body]
+        element = ["1" if aggregate.target is None else self._term(aggregate.target)]
         if aggregate.function in ("count", "sum"):
-            # clingo aggregates a set, so each body tuple needs a key of its own.
-            positive = (a for a in aggregate.body if isinstance(a, Atom) and not a.negated)
-            terms = (term for atom in positive for term in atom.arguments)
-            key += [self._term(term) for term in terms if isinstance(term, Variable | Wildcard)]
-        value = self._variable(aggregate.place)
-        outside.append(f"{value}=#{aggregate.function}{{{','.join(key)}:{','.join(inside)}}}")
+            # clingo aggregates a set, so each tuple of the body needs an element of its own.
+            found = variables(term for atom in joined for term in atom.arguments)
+            element += dict.fromkeys(map(self._term, found))
+        condition += self._equations
+        self._equations = []
+        value = self._term(aggregate.result)
+        body = [self._literal(part, True) for part in groups]
+        body.append(f"{value}=#{aggregate.function}{{{','.join(element)}:{','.join(condition)}}}")
         if aggregate.function in ("min", "max"):
-            outside.append(f"{value}!={'#sup' if aggregate.function == 'min' else '#inf'}")
-        return f"{self._term(aggregate.result)}={value}"
+            body.append(f"{value}!={'#sup' if aggregate.function == 'min' else '#inf'}")
+        return body
 
     def _term(self, term: Term) -> str:
-        match term:
-            case Variable(name):
-                return self._variable(name)
-            case Constant(str(text)):
-                return str(self._symbols.setdefault(text, len(self._symbols)))
-            case Constant(number):
-                return f"({number})"
-            case Cast(operand):
-                return self._term(operand)
-            case Arithmetic("min" | "max"):
-                return self._extreme(term)
-            case Arithmetic(operator, left, right):
-                operator = operator.replace("%", "\\")
-                return f"({self._term(left)}{operator}{self._term(right)})"
-        return self._variable(term.place)
+        if isinstance(term, Variable):
+            return self._variable(term.name)
+        if isinstance(term, Constant):
+            if isinstance(term.value, str):
+                return str(self._symbols.setdefault(term.value, len(self._symbols)))
+            return f"({term.value})"
+        assert isinstance(term, Arithmetic)
+        left, right = self._term(term.left), self._term(term.right)
+        if term.operator in ("min", "max"):
+            return self._extreme(term.operator, left, right)
+        if (
+            term.operator == "*"
+        ):  # The grounder would solve a product by dividing, which cannot wrap.
+            return f"(({left}?0)*({right}?0))"
+        return "(" + left + term.operator.replace("%", "\\") + right + ")"
 
-    def _extreme(self, term: Arithmetic) -> str:
-        """clingo has no conditional term, so select by the sign of a difference, less overflow."""
+    def _extreme(self, function: str, left: str, right: str) -> str:
+        """clingo has no conditional term, so select by the sign of a - b, corrected for overflow."""
         a, b = self._variable(object()), self._variable(object())
-        self._conditions += [f"{a}={self._term(term.left)}", f"{b}={self._term(term.right)}"]
+        self._equations += [f"{a}={left}", f"{b}={right}"]
         less = f"(((({a}-{b})^(({a}^{b})&(({a}-{b})^{a})))&({MIN_NUMBER}))/({MIN_NUMBER}))"
-        return f"({b}+({a}-{b})*{less})" if term.operator == "min" else f"({a}-({a}-{b})*{less})"
+        return f"({b}+({a}-{b})*{less})" if function == "min" else f"({a}-({a}-{b})*{less})"
 
     def _variable(self, key: object) -> str:
         return self._names.setdefault(key, f"V{len(self._names)}")

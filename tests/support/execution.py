@@ -19,6 +19,7 @@ LOWERING = (
     "-convert-linalg-to-loops",
     "-lower-vector-mask",
     "-convert-vector-to-scf=full-unroll",
+    "-memref-expand",
     "-expand-strided-metadata",
     "-lower-affine",
     "-convert-scf-to-cf",

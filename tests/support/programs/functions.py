@@ -101,9 +101,17 @@ def _load(b: Builder, variable: Global) -> Value:
 
 @kind("global_load", 1.5)
 def step_load(b: Builder) -> None:
-    loaded = _load(b, _variable(b, mutable=b.chance(0.75)))
+    loaded = _load(b, _variable(b, mutable=True))
     if b.chance(0.4):
         update(b, loaded)
+
+
+@kind("global_load_const", 0.5)
+def step_load_const(b: Builder) -> None:
+    """Update a constant global's value, which a second load must not see."""
+    variable = _variable(b, mutable=False)
+    update(b, _load(b, variable))
+    _load(b, variable)
 
 
 @kind("global_store", 1.5)

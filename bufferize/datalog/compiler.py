@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+from bufferize.datalog.aggregates import check_aggregates
 from bufferize.datalog.parser import parse_file, parse_query
 from bufferize.datalog.program import Column, Program, Relation, Rule, Type
 from bufferize.datalog.safety import check_safety
@@ -140,9 +141,11 @@ def _with_clauses(program: Program, clauses: Sequence[Clause]) -> Program:
     for clause in clauses:
         for atom in (clause.head, *atoms(clause.body)):
             _check_arity(program, atom)
-        check_safety(clause)
-        check_types(program, clause)
     groups = stratify(clauses)
+    for clause in clauses:
+        check_safety(clause)
+        check_aggregates(clause, groups[clause.head.relation])
+        check_types(program, clause)
     symbols = {text: index for index, text in enumerate(program.symbols)}
     numbered = enumerate(clauses, len(program.rules))
     rules = tuple(_translate(clause, label, groups, symbols) for label, clause in numbered)

@@ -10,24 +10,30 @@ from collections.abc import Collection, Sequence
 from itertools import islice, permutations
 
 from bufferize.datalog.safety import bound_after
-from bufferize.datalog.syntax import Atom, Comparison, Literal, names
+from bufferize.datalog.syntax import Atom, Comparison, Literal, names, positive_atoms
 
 _MAX_TRIES = 720
+_GUARD = -1  # The grounder appends an atom without variables to every body.
 
 
 def arrange(body: Sequence[Literal], recursive: Collection[str]) -> list[Literal]:
     """Return the literals of a lowered body, in the order to print them."""
-    atoms = [literal for literal in body if isinstance(literal, Atom) and not literal.negated]
+    atoms = positive_atoms(body)
     others = [literal for literal in body if not isinstance(literal, Atom) or literal.negated]
     if len(atoms) < 2:
         return [*atoms, *others]
     join = _Join(atoms, [literal for literal in others if isinstance(literal, Comparison)])
     # A recursive rule runs once for each recursive atom, starting from that atom's new rows.
-    starts = [index for index, atom in enumerate(atoms) if atom.relation in recursive]
+    starts: list[int | None] = [
+        index for index, atom in enumerate(atoms) if atom.relation in recursive
+    ]
     wanted = {start: join.wanted_order(start) for start in starts or [None]}
     best: tuple[int, ...] = ()
     fewest = len(atoms) * len(wanted) + 1
-    for attempt in islice(permutations(next(iter(wanted.values()))), _MAX_TRIES):
+    guess = next(iter(wanted.values()))
+    if starts:
+        guess = [*guess[1:], guess[0]]
+    for attempt in islice(permutations(guess), _MAX_TRIES):
         misplaced = sum(
             actual != expected
             for start, order in wanted.items()
@@ -62,17 +68,18 @@ class _Join:
 
     def grounder_order(self, printed: Sequence[int], start: int | None) -> list[int]:
         """The grounder takes the last atom, unless only others share a bound variable."""
-        rest = list(printed)
+        rest = [*printed, _GUARD]
         order: list[int] = []
         while rest:
             bound = self._bound(order)
-            choices = [index for index in rest if self._variables[index] & bound]
+            choices = [i for i in rest if i != _GUARD and self._variables[i] & bound]
             if start is not None and not order:
                 choices = [start]
             if choices and rest[-1] not in choices:
                 position = rest.index(choices[0])
                 rest[position], rest[-1] = rest[-1], rest[position]
-            order.append(rest.pop())
+            if (taken := rest.pop()) != _GUARD:
+                order.append(taken)
         return order
 
     def _bound(self, done: Sequence[int]) -> set[str]:

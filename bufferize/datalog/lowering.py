@@ -42,9 +42,13 @@ class Lowering:
         head = clause.head._replace(arguments=tuple(map(_uncast, clause.head.arguments)))
         body = [part for literal in clause.body for part in self._simplify(literal)]
         outer = outer_names(clause)
-        while (index := _next_aggregate(body, outer)) is not None:
-            body[index : index + 1] = self._extract(body, index, outer)
-        self.clauses.append(Clause(head, tuple(body)))
+        lowered: list[Literal] = []
+        for index, literal in enumerate(body):
+            if isinstance(literal, Aggregate):
+                lowered += self._extract(literal, body[:index], body, outer)
+            else:
+                lowered.append(literal)
+        self.clauses.append(Clause(head, tuple(lowered)))
 
     def _simplify(self, literal: Literal) -> Sequence[Literal]:
         if not isinstance(literal, Aggregate):
@@ -78,17 +82,21 @@ class Lowering:
         self.clauses.append(Clause(_atom(name, map(str, kept), negation.place), (source,)))
         return Atom(name, tuple(negation.arguments[i] for i in kept), True, negation.place)
 
-    def _extract(self, body: Sequence[Literal], index: int, outer: set[str]) -> list[Literal]:
-        """Give the aggregate at `index` its own clause, and return the literals that look it up."""
-        aggregate = body[index]
-        assert isinstance(aggregate, Aggregate)
+    def _extract(
+        self,
+        aggregate: Aggregate,
+        before: Sequence[Literal],
+        body: Sequence[Literal],
+        outer: set[str],
+    ) -> list[Literal]:
+        """Give `aggregate` its own clause, and return the literals that look its value up."""
         place = aggregate.place
         key = sorted(names(inner_terms(aggregate)) & outer)
         value = self._fresh(place)
         name = f"'{self._label}_{next(self._numbers)}"
         definition: list[Literal] = [aggregate._replace(result=value)]
         if key:
-            demand = _evaluable(body[:index])
+            demand = _evaluable(before)
             if not bound_after(demand).issuperset(key):
                 demand = _evaluable(body)
             groups = _atom(f"{name}_groups", key, place)
@@ -104,15 +112,6 @@ class Lowering:
 
     def _fresh(self, place: Place) -> Variable:
         return Variable(str(next(self._numbers)), place)
-
-
-def _next_aggregate(body: Sequence[Literal], outer: set[str]) -> int | None:
-    """Return the index of an aggregate that needs the result of no other."""
-    bound = bound_after(_evaluable(body))
-    for index, literal in enumerate(body):
-        if isinstance(literal, Aggregate) and names(inner_terms(literal)) & outer <= bound:
-            return index
-    return None
 
 
 def _evaluable(body: Sequence[Literal]) -> tuple[Literal, ...]:

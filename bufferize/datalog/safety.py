@@ -16,7 +16,6 @@ from bufferize.datalog.syntax import (
     names,
     outer_names,
     terms_of,
-    unsupported,
     variables,
 )
 from bufferize.errors import BufferizeError, suggestion
@@ -24,9 +23,6 @@ from bufferize.errors import BufferizeError, suggestion
 
 def check_safety(clause: Clause) -> None:
     outer = outer_names(clause)
-    for literal in clause.body:
-        if isinstance(literal, Aggregate):
-            _check_aggregate(literal, outer)
     bound = bound_after(clause.body, set(), outer)
     for literal in clause.body:
         _require_bound(_named_terms(literal), bound)
@@ -37,26 +33,6 @@ def check_safety(clause: Clause) -> None:
             for inner in literal.body:
                 _require_bound(_named_terms(inner), inside)
             _require_bound([] if literal.target is None else [literal.target], inside)
-
-
-def _check_aggregate(aggregate: Aggregate, outer: set[str]) -> None:
-    """Reject the forms to which Soufflé gives a meaning that the text does not suggest."""
-    for variable in variables([] if aggregate.target is None else [aggregate.target]):
-        if variable.name in outer:
-            raise unsupported(
-                f"aggregating '{variable.name}', which also occurs outside the aggregate,",
-                variable.place,
-                "Soufflé takes them for two variables; rename one",
-            )
-    joined = [part for part in aggregate.body if isinstance(part, Atom) and not part.negated]
-    if aggregate.function in ("count", "sum") and len(joined) > 1:
-        for term in (term for atom in joined for term in atom.arguments):
-            if isinstance(term, Wildcard):
-                raise unsupported(
-                    f"'_' in a '{aggregate.function}' over several atoms",
-                    term.place,
-                    "Soufflé would merge the rows that differ only there; name it, as in '_any'",
-                )
 
 
 def bound_after(

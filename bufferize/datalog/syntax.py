@@ -147,3 +147,8 @@ def atoms(body: Iterable[Literal]) -> Iterator[Atom]:
             yield literal
         elif isinstance(literal, Aggregate):
             yield from atoms(literal.body)
+
+
+def positive_atoms(body: Iterable[Literal]) -> list[Atom]:
+    """Return the atoms that a body joins, without those inside aggregates."""
+    return [literal for literal in body if isinstance(literal, Atom) and not literal.negated]

@@ -15,6 +15,7 @@ from bufferize.datalog.syntax import (
     Literal,
     Term,
     Variable,
+    positive_atoms,
     variables,
 )
 
@@ -49,7 +50,7 @@ class _Printer:
         return f"{head}:-{';'.join(body)}." if body else f"{head}."
 
     def _join(self, body: Sequence[Literal]) -> list[str]:
-        is_join = sum(isinstance(part, Atom) and not part.negated for part in body) > 1
+        is_join = len(positive_atoms(body)) > 1
         return [self._literal(part, is_join) for part in arrange(body, self._recursive)]
 
     def _literal(self, literal: Literal, hide_size: bool) -> str:
@@ -72,8 +73,8 @@ class _Printer:
 
     def _aggregate(self, aggregate: Aggregate, groups: Sequence[Literal]) -> list[str]:
         """`groups` is the one atom that binds the outer variables, if there are any."""
-        joined = [part for part in aggregate.body if isinstance(part, Atom) and not part.negated]
-        grows = any(isinstance(part, Atom) and part.relation in self._recursive for part in groups)
+        joined = positive_atoms(aggregate.body)
+        grows = any(atom.relation in self._recursive for atom in positive_atoms(groups))
         if len(joined) > 1 and not grows:
             # Repeating the groups inside starts the join there, and keeps the written order.
             condition = self._join([*groups, *aggregate.body])
@@ -104,14 +105,12 @@ class _Printer:
         left, right = self._term(term.left), self._term(term.right)
         if term.operator in ("min", "max"):
             return self._extreme(term.operator, left, right)
-        if (
-            term.operator == "*"
-        ):  # The grounder would solve a product by dividing, which cannot wrap.
+        if term.operator == "*":  # Hidden, or the grounder would solve for a factor by dividing.
             return f"(({left}?0)*({right}?0))"
         return "(" + left + term.operator.replace("%", "\\") + right + ")"
 
     def _extreme(self, function: str, left: str, right: str) -> str:
-        """clingo has no conditional term, so select by the sign of a - b, corrected for overflow."""
+        """clingo has no conditional term, so select by the overflow-proof sign of a - b."""
         a, b = self._variable(object()), self._variable(object())
         self._equations += [f"{a}={left}", f"{b}={right}"]
         less = f"(((({a}-{b})^(({a}^{b})&(({a}-{b})^{a})))&({MIN_NUMBER}))/({MIN_NUMBER}))"

@@ -98,10 +98,11 @@ def _separator(lines: Sequence[tuple[int, str]], file: str, relation: Relation) 
     if len(relation.columns) < 2 or not lines:
         return "\t"
     number, line = lines[0]
+    if not relation.columns[-1].is_symbol:
+        line = line.rstrip()  # A trailing tab cannot be the start of an empty symbol.
     bare = re.sub(f"(?:^|(?<=[\t,;])){_QUOTED}", "x", line)
     present = [mark for mark in ",;" if mark in bare]
-    last_is_symbol = relation.columns[-1].is_symbol
-    if not present or "\t" in (bare if last_is_symbol else bare.rstrip()):
+    if not present or "\t" in bare or line.count("\t") == len(relation.columns) - 1:
         return "\t"
     fitting = [mark for mark in present if bare.count(mark) == len(relation.columns) - 1]
     if len(present) > 1 and len(fitting) != 1:

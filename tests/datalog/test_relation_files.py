@@ -82,6 +82,7 @@ def test_an_edited_file_reads_as_the_clean_one(tmp_path, text):
     [
         ("s", [("a",), ("A",), ("",), ("x,y",)]),
         ("ss", [("a", "b"), ("", ""), ("x;y", "")]),
+        ("ss", [(';"', '"')]),
         ("ns", [(1, "tensor<4xf32, 1>"), (2, " padded ")]),
     ],
 )

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from datalog_support import each_engine, load
@@ -135,3 +136,9 @@ def test_a_faulty_query_is_explained(tmp_path, body, message):
     with pytest.raises(BufferizeError) as caught:
         with_query(load(tmp_path, GRAPH), body)
     assert message in str(caught.value)
+
+
+def test_the_manuals_example_runs(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "rule-language.md").read_text(encoding="utf-8")
+    program = load(tmp_path, manual.split("```souffle")[1].split("```")[0])
+    assert evaluate(program, {"edge": FACTS["edge"]}, ["root"]) == {"root": [(1, 2)]}

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bufferize.rewrite.memory.packing import Item, extent, lower_bound, pack
+from bufferize.rewrite.memory.packing import extent, lower_bound, pack
+from bufferize.rewrite.memory.placement import Item, first_fit, skyline, sweep
 
 ITEMS = st.builds(
     lambda size, first, length: Item(64 * size, first, first + length),
@@ -15,11 +16,18 @@ ITEMS = st.builds(
     st.integers(0, 12),
     st.integers(0, 5),
 )
+METHODS = {
+    "pack": pack,
+    "sweep": sweep,
+    "first_fit": lambda items: first_fit(items, range(len(items)), 10**6).offsets,
+    "skyline": lambda items: skyline(items, range(len(items)), 10**6).offsets,
+}
 
 
-@given(st.lists(ITEMS, max_size=20))
-def test_items_in_use_together_never_overlap(items):
-    offsets = pack(items)
+@pytest.mark.parametrize("method", METHODS)
+@given(st.lists(ITEMS, min_size=1, max_size=20))
+def test_items_in_use_together_never_overlap(method, items):
+    offsets = METHODS[method](items)
     assert all(offset % 64 == 0 and offset >= 0 for offset in offsets)
     for (a, i), (b, j) in combinations(zip(items, offsets, strict=True), 2):
         if a.size and b.size and a.first <= b.last and b.first <= a.last:

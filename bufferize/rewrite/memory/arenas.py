@@ -1,15 +1,18 @@
 """Replace the temporaries that the rules find by views of one allocation per function."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bufferize.errors import BufferizeError
+from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Builder, segment_sizes
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import MemRef, byte_size, element_bytes
 from bufferize.rewrite.memory.facts import Facts
-from bufferize.rewrite.memory.packing import Item, extent, lower_bound, pack
+from bufferize.rewrite.memory.packing import extent, lower_bound, pack
+from bufferize.rewrite.memory.placement import Item
 from bufferize.rewrite.memory.plan import Arena, Plan, PlannedBuffer
 
 _MAX_BYTES = 2**63 - 1
@@ -23,14 +26,17 @@ class _Temporary(NamedTuple):
     last: int
 
 
-def plan_arenas(module: Module, alignment: int = 64, engine: str = "clingo") -> Plan:
+def plan_arenas(
+    module: Module, alignment: int = 64, engine: str = "clingo", allocations: Sequence[Handle] = ()
+) -> Plan:
     """Pack each function's static temporaries, in place, into one arena for each memory space.
 
-    The arenas are not freed. `free_buffers` does that, and must run afterwards if at all.
+    The arenas are not freed. `free_buffers` does that, and must run afterwards if at all. Give both
+    the same `allocations`: those stay out of the arenas, so that their handles remain valid.
     """
     if alignment < 1 or alignment & (alignment - 1):
         raise BufferizeError(f"the alignment of an arena must be a power of two, not {alignment}")
-    facts = Facts(module)
+    facts = Facts(module, allocations)
     values = {value.id: value for value in facts.outline.values}
     functions = {op.id: op for op in facts.outline.ops if op.name == "func.func"}
     groups: dict[tuple[Op, str | None], list[_Temporary]] = defaultdict(list)

@@ -90,6 +90,15 @@ def test_planning_works_without_freeing():
             id="a buffer outlives its arm",
         ),
         pytest.param(
+            """%a = NEW 1
+            cf.cond_br %c, ^join(%a, %a : $T, $T), ^join(%arg, %arg : $T, $T)
+            ^join(%p: $T, %q: $T):
+            %b = NEW 2
+            %x = READ %q""",
+            [[0, 64]],
+            id="a buffer becomes two block arguments",
+        ),
+        pytest.param(
             """scf.forall (%i) in (4) {
               %a = NEW 1
               scf.for %j = %c0 to %n step %c1 {

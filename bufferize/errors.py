@@ -1,6 +1,7 @@
 """The one error that users see, and the place that it points to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -27,6 +28,17 @@ class BufferizeError(Exception):
     def __str__(self) -> str:
         prefix = f"{self.place}: " if self.place else ""
         return "\n".join([f"{prefix}error: {self.message}", *(f"note: {n}" for n in self.notes)])
+
+
+@contextmanager
+def blaming(culprit: str, place: Place | None = None) -> Iterator[None]:
+    """Turn an exception in a user's code into an error that names `culprit`."""
+    try:
+        yield
+    except BufferizeError:
+        raise
+    except Exception as error:
+        raise BufferizeError(f"{culprit} raised {type(error).__name__}: {error}", place) from error
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

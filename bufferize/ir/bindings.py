@@ -14,6 +14,11 @@ Handle: TypeAlias = Any
 MLIR_VERSION = 22
 
 
+def items(sequence: Handle) -> list[Handle]:
+    """List a sequence of the bindings. Their iterators end with a slow C++ exception."""
+    return [sequence[index] for index in range(len(sequence))]
+
+
 def new_context(allow_unregistered: bool = True) -> Handle:
     """Return a context that loads each dialect when the IR first names it."""
     context = ir.Context(load_on_create_dialects=[])
@@ -41,4 +46,4 @@ def indexing_maps(op: Handle) -> list[Handle] | None:
     from iree.compiler._mlir_libs import _mlirDialectsLinalg
 
     maps = _mlirDialectsLinalg.get_indexing_maps(op)
-    return None if maps is None else [attribute.value for attribute in maps]
+    return None if maps is None else [attribute.value for attribute in items(maps)]

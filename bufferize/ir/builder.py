@@ -1,6 +1,7 @@
 """Create ops at an insertion point."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from bufferize.ir.bindings import Handle, ir, load_dialects
@@ -10,6 +11,8 @@ Index: TypeAlias = int | Handle
 """A static number, or a value of type `index`."""
 
 TypeLike: TypeAlias = str | MemRef | Tensor | Handle
+
+_PREDICATES = {"eq": 0, "ult": 6}
 
 
 class Builder:
@@ -119,6 +122,17 @@ class Builder:
         if _is(a, 1) or _is(b, 1):
             return b if _is(a, 1) else a
         return self.arithmetic("arith.muli", a, b)
+
+    def compare(self, predicate: str, a: Index, b: Index) -> Handle:
+        """Compare two indices by "eq" or "ult"."""
+        attributes = {"predicate": f"{_PREDICATES[predicate]} : i64"}
+        return self.value("arith.cmpi", [self.index(a), self.index(b)], "i1", attributes)
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """Make the insertion point and the location current in the bindings, for a user's code."""
+        with self.context, self.location, self._point:
+            yield
 
     def arithmetic(self, name: str, a: Index, b: Index) -> Handle:
         """Apply a binary op to two indices."""

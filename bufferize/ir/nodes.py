@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import Handle, ir, items
 
 
 class Value:
@@ -42,12 +42,15 @@ class Use:
 
 
 class Block:
-    """A block. `cycle` holds the first and last block of the branch loop that it is in, if any."""
+    """A block. `last` is the id of its last op, whether that is followed or not.
 
-    __slots__ = ("arguments", "cycle", "end", "handle", "id", "ops", "region", "successors")
+    `cycle` holds the first and the last block of the loop of branches that it is in, if any.
+    """
+
+    __slots__ = ("arguments", "cycle", "end", "handle", "id", "last", "ops", "region", "successors")
 
     def __init__(self, handle: Handle, region: Region) -> None:
-        self.id = self.end = 0
+        self.id = self.last = self.end = 0
         self.handle = handle
         self.region = region
         self.arguments: list[Value] = []
@@ -127,12 +130,17 @@ class Op:
     def segments(self) -> list[list[Handle]]:
         """Return the current operands in the groups of `operandSegmentSizes`."""
         rest = iter(self.handle.operands)
-        return [[next(rest) for _ in range(n)] for n in self.attribute("operandSegmentSizes")]
+        return [[next(rest) for _ in range(n)] for n in self.integers("operandSegmentSizes")]
 
     def attribute(self, name: str) -> Handle | None:
         """Return the named attribute or property, if the op has it."""
         attributes = self.handle.attributes
         return attributes[name] if name in attributes else None  # noqa: SIM401
+
+    def integers(self, name: str) -> list[int]:
+        """Return the named array of integers, which is empty if the op lacks it."""
+        array = self.attribute(name)
+        return [] if array is None else items(array)
 
     def attributes(self) -> dict[str, Handle]:
         """Return all attributes and properties."""

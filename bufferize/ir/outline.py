@@ -30,6 +30,7 @@ class Outline:
         self._keep = keep
         self._types: dict[Handle, Any] = {}
         self._defined: dict[Handle, Value | int] = {}
+        self._symbols: dict[tuple[Op, str], Op] | None = None
         self._next = count(1).__next__
         self.root = Op(self._next(), module.operation, module.operation.name)
         self.ops.append(self.root)
@@ -46,6 +47,15 @@ class Outline:
         """Return the id of any value, followed or not."""
         known = self._defined[value]
         return known if isinstance(known, int) else known.id
+
+    def symbol(self, user: Op, name: str) -> Op | None:
+        """Return the kept op that defines the symbol `name` in the nearest table around `user`."""
+        if self._symbols is None:
+            defining = (op for op in self.ops[1:] if op.name in self._keep)
+            names = ((op, op.attribute("sym_name")) for op in defining)
+            self._symbols = {(op.parent, name.value): op for op, name in names if name is not None}
+        found = (self._symbols.get((table, name)) for table in user.ancestors())
+        return next((op for op in found if op is not None), None)
 
     def error(self, op: Op, message: str, *notes: str) -> BufferizeError:
         """Return an error that points at `op`."""
@@ -105,7 +115,7 @@ class Outline:
         for view in _operations(block.handle):
             handle = view.operation
             op = Op(self._next(), handle, handle.name)
-            op.block = block
+            op.block, block.last = block, op.id
             op.results = self._define(handle.results, op, block)
             self._add_uses(op)
             self.ops.append(op)

@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple, TypeAlias
 
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import Handle, ir, items
 
 Extent: TypeAlias = int | None
 Shape: TypeAlias = tuple[Extent, ...]
@@ -72,6 +72,16 @@ def row_major(shape: Shape) -> Strided:
     return Strided(tuple(reversed(strides)), 0)
 
 
+class Mapped(NamedTuple):
+    """A layout given as an affine map, with its strides if it has any."""
+
+    text: str
+    strided: Strided | None
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Tensor(NamedTuple):
     """A tensor type. `shape` is None if it is unranked."""
 
@@ -85,11 +95,11 @@ class Tensor(NamedTuple):
 
 
 class MemRef(NamedTuple):
-    """A memref type. `layout` is None for the identity, and text if it is not strided."""
+    """A memref type. `layout` is None for the identity."""
 
     shape: Shape | None
     element: str
-    layout: Strided | str | None = None
+    layout: Strided | Mapped | None = None
     space: str | None = None
 
     def __str__(self) -> str:
@@ -99,8 +109,10 @@ class MemRef(NamedTuple):
     @property
     def strided(self) -> Strided | None:
         """The strides and offset, unless the type is unranked or has another kind of layout."""
-        if self.shape is None or isinstance(self.layout, str):
+        if self.shape is None:
             return None
+        if isinstance(self.layout, Mapped):
+            return self.layout.strided
         return self.layout or row_major(self.shape)
 
     def with_identity_layout(self) -> "MemRef":
@@ -118,7 +130,7 @@ def byte_size(type: Tensor | MemRef) -> int | None:
 
 def extents(numbers: Handle) -> Shape:
     """Convert MLIR's static sizes, strides or offsets."""
-    return tuple(None if n == DYNAMIC else n for n in numbers)
+    return tuple(None if n == DYNAMIC else n for n in items(numbers))
 
 
 def read_tensor(type: Handle) -> Tensor | None:
@@ -138,9 +150,17 @@ def read_memref(type: Handle) -> MemRef | None:
     space = None if type.memory_space is None else str(type.memory_space)
     if isinstance(type, ir.UnrankedMemRefType):
         return MemRef(None, str(type.element_type), None, space)
-    layout: Strided | str | None = None
+    layout: Strided | Mapped | None = None
     if isinstance(type.layout, ir.StridedLayoutAttr):
         layout = Strided(extents(type.layout.strides), extents([type.layout.offset])[0])
     elif type.affine_map != ir.AffineMap.get_identity(type.rank, type.context):
-        layout = str(type.layout)
+        layout = Mapped(str(type.layout), _strides_of(type))
     return MemRef(extents(type.shape), str(type.element_type), layout, space)
+
+
+def _strides_of(type: Handle) -> Strided | None:
+    try:
+        strides, offset = type.get_strides_and_offset()
+    except RuntimeError:
+        return None
+    return Strided(extents(strides), extents([offset])[0])

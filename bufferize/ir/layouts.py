@@ -1,0 +1,124 @@
+"""The memref types that views and joins have, by the rules of MLIR's verifiers."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bufferize.ir.types import Extent, MemRef, Shape, Strided, times
+
+
+def _product(a: Extent, b: Extent) -> Extent:
+    return 0 if a == 0 or b == 0 else times(a, b)
+
+
+def viewable(source: MemRef) -> MemRef:
+    """Return `source` if it has strides, and else the type of a copy that does."""
+    return source if source.strided else source.with_identity_layout()
+
+
+def _strided(source: MemRef) -> Strided:
+    strided = viewable(source).strided
+    assert strided is not None, "an unranked memref has no views"
+    return strided
+
+
+def kept_dimensions(sizes: Shape, shape: Shape) -> list[int]:
+    """Return the dimensions of a slice with `sizes` that remain in its result `shape`."""
+    kept: list[int] = []
+    for dim, size in enumerate(sizes):
+        if len(kept) < len(shape) and (size == shape[len(kept)] or size != 1):
+            kept.append(dim)
+    return kept
+
+
+def subview_type(
+    source: MemRef, offsets: Shape, sizes: Shape, steps: Shape, shape: Shape
+) -> MemRef:
+    """Return the type of `memref.subview`, which may drop dimensions of size 1 to get `shape`."""
+    strides, offset = _strided(source)
+    for start, stride in zip(offsets, strides, strict=True):
+        step = _product(start, stride)
+        offset = None if offset is None or step is None else offset + step
+    kept = kept_dimensions(sizes, shape)
+    layout = Strided(tuple(_product(strides[dim], steps[dim]) for dim in kept), offset)
+    return MemRef(tuple(sizes[dim] for dim in kept), source.element, layout, source.space)
+
+
+def transposed_type(source: MemRef, permutation: Sequence[int]) -> MemRef:
+    """Return the type of `memref.transpose`."""
+    strides, offset = _strided(source)
+    shape = source.shape or ()
+    layout = Strided(tuple(strides[dim] for dim in permutation), offset)
+    return MemRef(tuple(shape[dim] for dim in permutation), source.element, layout, source.space)
+
+
+def expanded_type(source: MemRef, groups: Sequence[Sequence[int]], shape: Shape) -> MemRef:
+    """Return the type of `memref.expand_shape`."""
+    if viewable(source).layout is None:
+        return MemRef(shape, source.element, None, source.space)
+    strides, offset = _strided(source)
+    result: list[Extent] = [1] * len(shape)
+    for group, stride in zip(groups, strides, strict=True):
+        for dim in reversed(group):
+            result[dim], stride = stride, _product(stride, shape[dim])
+    return MemRef(shape, source.element, Strided(tuple(result), offset), source.space)
+
+
+def is_collapsible(source: MemRef, groups: Sequence[Sequence[int]]) -> bool:
+    """Say whether each group of dimensions is surely contiguous. One of size 1 has no say."""
+    if source.strided is None or source.shape is None:
+        return False
+    shape, strides = source.shape, source.strided.strides
+    return source.layout is None or all(
+        strides[outer] is not None and strides[outer] == times(strides[inner], shape[inner])
+        for group in groups
+        for outer, inner in pairwise(dim for dim in group if shape[dim] != 1)
+    )
+
+
+def collapsed_type(source: MemRef, groups: Sequence[Sequence[int]], shape: Shape) -> MemRef:
+    """Return the type of `memref.collapse_shape`, or that of a copy if `source` cannot collapse."""
+    if source.layout is None or not is_collapsible(source, groups):
+        return MemRef(shape, source.element, None, source.space)
+    strides, offset = _strided(source)
+    sizes = source.shape or ()
+    result = []
+    for group in groups:
+        inner = max((dim for dim in group if sizes[dim] != 1), default=group[0])
+        result.append(strides[inner] if sizes[inner] is not None or inner == group[0] else None)
+    return MemRef(shape, source.element, Strided(tuple(result), offset), source.space)
+
+
+def cast_type(source: MemRef, shape: Shape | None) -> MemRef:
+    """Return the type of a cast to `shape` that keeps all that is known of the layout."""
+    if source.shape is None or shape is None:
+        return MemRef(shape, source.element, None, source.space).with_dynamic_layout()
+    return viewable(source)._replace(shape=shape)
+
+
+def can_cast(source: MemRef, target: MemRef) -> bool:
+    """Say whether every buffer of type `source` has the layout that `target` promises."""
+    if source.space != target.space:
+        return False
+    if target.shape is None:
+        return source.shape is None or source.strided is not None
+    if source.shape is not None and source.layout == target.layout:
+        return True
+    have = (source if source.shape is not None else target.with_dynamic_layout()).strided
+    want = target.strided
+    if have is None or want is None:
+        return False
+    if target.layout is None:
+        # The identity's dynamic strides are not free: they follow from the sizes.
+        known = source.with_identity_layout().strided
+        return known is not None and None not in known.strides and have == known
+    pairs = zip((*have.strides, have.offset), (*want.strides, want.offset), strict=True)
+    return all(promised is None or promised == actual for actual, promised in pairs)
+
+
+def common_type(a: MemRef, b: MemRef) -> MemRef:
+    """Return the most precise type that both cast to. The memory space is that of `a`."""
+    if a.layout == b.layout:
+        return a
+    left, right = _strided(a), _strided(b)
+    strides = tuple(x if x == y else None for x, y in zip(left.strides, right.strides, strict=True))
+    return a._replace(layout=Strided(strides, left.offset if left.offset == right.offset else None))

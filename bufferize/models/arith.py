@@ -1,0 +1,74 @@
+"""The `arith` dialect."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bufferize.ir.attributes import (
+    splat_value,
+)
+from bufferize.ir.bindings import Handle
+from bufferize.ir.nodes import Op
+from bufferize.models.base import OpModel, model
+from bufferize.models.facts import OpFacts
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.rewriter import Rewriter
+
+
+@model("arith.constant")
+class Constant(OpModel):
+    """Becomes a read-only `memref.global`. Equal constants share one."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.add("model_read_only", op.results[0])
+        if splat_value(op.attribute("value")) is not None:
+            facts.add("model_uniform", op.results[0])
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        type = rewriter.types.of(op.results[0])
+        name = rewriter.constants.symbol(op, type, op.attribute("value"))
+        rewriter.replace(op, rewriter.build.value("memref.get_global", [], type, {"name": name}))
+
+    def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
+        element = splat_value(op.attribute("value"))
+        return rewriter.build.value(
+            "arith.constant", [], op.results[0].type.element, {"value": element}
+        )
+
+
+@model("arith.select")
+class Select(OpModel):
+    """Chooses one of two buffers. A condition that is itself a tensor is not supported."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        if len(op.uses) == 2:
+            facts.forwards(op.uses, op.results * 2)
+        else:
+            facts.refuse(op)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        for use in op.uses:
+            rewriter.forward(use, op.results[0])
+        rewriter.retype(op.results[0])
+
+
+@model("arith.index_cast")
+class IndexCast(OpModel):
+    """Converts each element into a new buffer."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.reads(op.uses[0])
+        facts.allocates(op.results[0])
+        if op.results[0].type.shape is None:
+            facts.refuse(op)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        source = rewriter.buffer(op.uses[0])
+        result = rewriter.allocate(op.results[0], rewriter.memory.sizes(source))
+        with rewriter.memory.each_index(rewriter.memory.sizes(result)) as at:
+            element = rewriter.memory.load(source, at)
+            rewriter.memory.store(
+                rewriter.build.value(op.name, [element], result.type.element), result, at
+            )
+        rewriter.replace(op, result)

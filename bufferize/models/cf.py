@@ -1,0 +1,44 @@
+"""The branches of the `cf` dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from bufferize.ir.nodes import Op, Use, Value
+from bufferize.models.base import OpModel, model
+from bufferize.models.facts import OpFacts
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.rewriter import Rewriter
+
+
+def _operand_groups(op: Op) -> list[int]:
+    """Return the number of operands in front, and then the number that each successor gets."""
+    if op.name == "cf.br":
+        return [0, len(op.handle.operands)]
+    groups = op.integers("operandSegmentSizes")
+    return groups[:2] + op.integers("case_operand_segments") if op.name == "cf.switch" else groups
+
+
+def _edges(op: Op) -> Iterator[tuple[Use, Value]]:
+    """Pair each tensor operand with the block argument that it becomes."""
+    starts = accumulate(_operand_groups(op))
+    for successor, start in zip(op.block.successors, starts, strict=False):
+        for argument in successor.arguments:
+            yield op.use(start + argument.index), argument
+
+
+@model("cf.br", "cf.cond_br", "cf.switch")
+class Branch(OpModel):
+    """Hands buffers to the arguments of other blocks."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        for use, argument in _edges(op):
+            facts.forwards([use], [argument])
+            facts.add("model_successor", use, argument.block)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        for use, argument in _edges(op):
+            rewriter.forward(use, argument)

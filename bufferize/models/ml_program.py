@@ -1,0 +1,114 @@
+"""The globals of the `ml_program` dialect."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bufferize.ir.attributes import (
+    is_elements,
+)
+from bufferize.ir.nodes import Op
+from bufferize.ir.outline import Outline
+from bufferize.ir.types import (
+    MemRef,
+    element_count,
+    read_tensor,
+)
+from bufferize.models.base import OpModel, model
+from bufferize.models.facts import OpFacts
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.buffer_types import BufferTypes
+    from bufferize.rewrite.emitter import Buffer
+    from bufferize.rewrite.rewriter import Rewriter
+
+
+def _global(op: Op, outline: Outline) -> Op | None:
+    reference = op.attribute("global")
+    name = reference.value if isinstance(reference.value, str) else None
+    return outline.symbol(op, name) if name else None
+
+
+def _global_type(definition: Op, types: BufferTypes) -> MemRef:
+    tensor = read_tensor(definition.attribute("type").value)
+    assert tensor is not None
+    return types.converter.fresh(tensor, definition)
+
+
+def _get_global(op: Op, rewriter: Rewriter) -> Buffer:
+    definition = _global(op, rewriter.types.outline)
+    assert definition is not None
+    type = _global_type(definition, rewriter.types)
+    handle = rewriter.build.value("memref.get_global", [], type, {"name": op.attribute("global")})
+    return rewriter.memory.whole(handle, type)
+
+
+@model("ml_program.global", always=True)
+class Global(OpModel):
+    """Becomes a `memref.global`, which needs a static shape."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        if tensor := read_tensor(op.attribute("type").value):
+            facts.holds_tensors(op)
+            if element_count(tensor.shape) is None:
+                facts.refuse(op)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        if read_tensor(op.attribute("type").value) is None:
+            return
+        value = op.attribute("value")
+        attributes = {name: a for name, a in op.attributes().items() if name.startswith("sym_")}
+        attributes["type"] = str(_global_type(op, rewriter.types))
+        if is_elements(value) or value is None:
+            attributes["initial_value"] = "unit" if value is None else value
+        if op.attribute("is_mutable") is None and is_elements(value):
+            attributes["constant"] = "unit"
+        rewriter.build.create("memref.global", attributes=attributes)
+        rewriter.erase(op)
+
+
+class _Access(OpModel):
+    def tie(self, op: Op, facts: OpFacts) -> Op | None:
+        """Return the op's global, with which it stands or falls."""
+        definition = _global(op, facts.outline)
+        if definition is None:
+            facts.refuse(op)
+        else:
+            facts.add("op_tied", op, definition)
+        return definition
+
+
+@model("ml_program.global_load", "ml_program.global_load_const")
+class Load(_Access):
+    """Shows the global's buffer, or a copy of it if a store could change it meanwhile."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.add("model_read_only", op.results[0])
+        if definition := self.tie(op, facts):
+            facts.add("model_loads", op.results[0], definition)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        rewriter.replace(op, rewriter.snapshot(op.results[0], _get_global(op, rewriter)))
+
+
+@model("ml_program.global_store")
+class Store(_Access):
+    """Copies into the global's buffer."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.reads(op.uses[0])
+        if definition := self.tie(op, facts):
+            facts.add("model_stores", op, definition)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        rewriter.move(op.uses[0], _get_global(op, rewriter))
+        rewriter.erase(op)
+
+
+@model("ml_program.global_load_graph", "ml_program.global_store_graph")
+class InGraph(_Access):
+    """Not supported, since a graph has no order. Their global stays a tensor."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        self.tie(op, facts)
+        facts.refuse(op)

@@ -1,0 +1,86 @@
+"""`scf.forall` and the ops in its terminator."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bufferize.ir.builder import move_regions, segment_sizes
+from bufferize.ir.nodes import Op, Use
+from bufferize.ir.types import (
+    extents,
+)
+from bufferize.models.base import OpModel, model
+from bufferize.models.facts import OpFacts
+from bufferize.models.window import Window
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.rewriter import Rewriter
+
+
+@model("scf.forall")
+class Forall(OpModel):
+    """Its threads write into the buffers of the shared outputs, so it has no results on memrefs."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        names = ("staticLowerBound", "staticUpperBound", "staticStep")
+        bounds = zip(*(extents(op.attribute(name)) for name in names), strict=True)
+        if all(None not in (low, high, step) and high - low <= step for low, high, step in bounds):  # type: ignore[operator]
+            facts.add("model_runs_once", op)
+        facts.reads(*op.uses)
+        for use, shared, result in zip(
+            op.uses, op.regions[0].blocks[0].arguments, op.results, strict=True
+        ):
+            facts.updates(use, shared, result)
+            facts.add("model_shared", shared)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        if not op.uses:
+            return
+        buffers = [rewriter.buffer(use) for use in op.uses]
+        body = op.regions[0].blocks[0]
+        for shared, buffer in zip(body.arguments, buffers, strict=True):
+            rewriter.define(shared, rewriter.snapshot(shared, buffer))
+        rewriter.replace(op, *buffers)
+        *bounds, _ = op.segments()
+        attributes = op.attributes() | {"operandSegmentSizes": segment_sizes(*map(len, bounds), 0)}
+        operands = [bound for group in bounds for bound in group]
+        move_regions(op.handle, rewriter.build.create(op.name, operands, [], attributes, regions=1))
+        rewriter.erase_arguments(body)
+
+
+@model("scf.forall.in_parallel")
+class InParallel(OpModel):
+    """Holds the inserts of one thread, which are emitted in front of it."""
+
+    sealed = True
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.add("model_runs_once", op)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        """The op stays, and ends up empty."""
+
+
+@model("tensor.parallel_insert_slice")
+class ParallelInsertSlice(OpModel):
+    """Copies a thread's result into its window of a shared output, unless it is there already."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        source, shared = op.uses
+        facts.add("op_part_of", op, op.parent.parent)
+        if shared.value.op is not None or shared.value.block is not op.parent.block:
+            facts.refuse(op)
+            return
+        facts.moves(source, shared)
+        facts.updates(shared)
+        facts.add("model_contributes", shared)
+        facts.window(shared, Window.of(op))
+
+    def window(self, op: Op, source: Use) -> Window:
+        return Window.of(op)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        source, shared = op.uses
+        result = op.parent.parent.results[shared.value.block.arguments.index(shared.value)]
+        rewriter.move(source, rewriter.holder(result), Window.of(op))
+        rewriter.erase(op)

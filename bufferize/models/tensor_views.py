@@ -1,0 +1,165 @@
+"""Ops of the `tensor` dialect that slice, cast or reshape."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bufferize.ir.bindings import items
+from bufferize.ir.builder import Index
+from bufferize.ir.layouts import (
+    cast_type,
+    collapsed_type,
+    expanded_type,
+    is_collapsible,
+    viewable,
+)
+from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.types import (
+    MemRef,
+)
+from bufferize.models.base import OpModel, model
+from bufferize.models.facts import OpFacts
+from bufferize.models.window import Window
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.buffer_types import BufferTypes
+    from bufferize.rewrite.rewriter import Rewriter
+
+
+class _View(OpModel):
+    """An op whose result is a view of its first operand."""
+
+    def view_type(self, op: Op, source: MemRef) -> MemRef:
+        raise NotImplementedError
+
+    def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
+        source = types.of_use(op.uses[0])
+        return source and self.view_type(op, source)
+
+
+@model("tensor.cast")
+class Cast(_View):
+    """Becomes `memref.cast`, and keeps the layout."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.view(op.uses[0], op.results[0])
+
+    def view_type(self, op: Op, source: MemRef) -> MemRef:
+        return cast_type(source, op.results[0].type.shape)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        rewriter.replace(op, rewriter.converted(op.uses[0], rewriter.types.of(op.results[0])))
+
+
+@model("tensor.extract_slice")
+class ExtractSlice(_View):
+    """Becomes `memref.subview`. Out of place, only the window is copied."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        source, result = op.uses[0], op.results[0]
+        facts.view(source, result, reshapes=len(result.type.shape) != len(source.value.type.shape))
+        facts.window(source, Window.of(op))
+
+    def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
+        source = types.of_operand(op.uses[0])
+        view = source and Window.of(op).type_in(source, value.type.shape)
+        return view and (view.with_identity_layout() if types.is_moved(op.uses[0]) else view)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        rewriter.replace(op, rewriter.window(op.uses[0], Window.of(op), op.results[0].type.shape))
+
+
+@model("tensor.insert_slice")
+class InsertSlice(OpModel):
+    """Copies the source into a window of the destination, unless it is there already."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        source, destination = op.uses
+        facts.moves(source, destination)
+        facts.updates(destination, op.results[0])
+        facts.replaces(destination, Window.of(op))
+
+    def window(self, op: Op, source: Use) -> Window:
+        return Window.of(op)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        destination = rewriter.buffer(op.uses[1])
+        rewriter.move(op.uses[0], destination, Window.of(op))
+        rewriter.replace(op, destination)
+
+
+def _groups(op: Op) -> list[list[int]]:
+    return [[dim.value for dim in items(group)] for group in items(op.attribute("reassociation"))]
+
+
+@model("tensor.expand_shape")
+class ExpandShape(_View):
+    """Becomes `memref.expand_shape`, which any strided buffer allows."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.view(op.uses[0], op.results[0], reshapes=True)
+
+    def view_type(self, op: Op, source: MemRef) -> MemRef:
+        return expanded_type(source, _groups(op), op.results[0].type.shape)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        use = op.uses[0]
+        source = rewriter.converted(use, viewable(rewriter.buffer(use).type))
+        type = rewriter.types.of(op.results[0])
+        rewriter.replace(
+            op,
+            rewriter.memory.view(
+                "memref.expand_shape", source, type, op.operands(1), op.attributes()
+            ),
+        )
+
+
+@model("tensor.collapse_shape")
+class CollapseShape(_View):
+    """Becomes `memref.collapse_shape`, of a copy if the dimensions may not be contiguous."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.view(op.uses[0], op.results[0], reshapes=True)
+        shape = op.uses[0].value.type.shape
+        if any(sum(shape[dim] != 1 for dim in group) > 1 for group in _groups(op)):
+            facts.add("model_needs_dense", op.uses[0])
+
+    def view_type(self, op: Op, source: MemRef) -> MemRef:
+        return collapsed_type(source, _groups(op), op.results[0].type.shape)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        source = rewriter.buffer(op.uses[0])
+        if not is_collapsible(source.type, _groups(op)):
+            source = rewriter.converted(op.uses[0], source.type.with_identity_layout())
+        type = rewriter.types.of(op.results[0])
+        rewriter.replace(
+            op, rewriter.memory.view("memref.collapse_shape", source, type, [], op.attributes())
+        )
+
+
+@model("tensor.reshape")
+class Reshape(_View):
+    """Gives a contiguous buffer a shape that is read at run time. Any other is copied first."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        source, shape = op.uses
+        facts.view(source, op.results[0], reshapes=True)
+        facts.add("model_needs_dense", source)
+        facts.reads(shape)
+
+    def view_type(self, op: Op, source: MemRef) -> MemRef:
+        return MemRef(op.results[0].type.shape, source.element, None, source.space)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        source, table = rewriter.dense(op.uses[0]), rewriter.buffer(op.uses[1])
+        type, memory = rewriter.types.of(op.results[0]), rewriter.memory
+        if type.shape is None:
+            rewriter.replace(op, memory.view("memref.reshape", source, type, [table.handle]))
+            return
+        sizes: list[Index] = []
+        for dim, static in enumerate(type.shape):
+            size = memory.load(table, [dim]) if static is None else static
+            if static is None and table.type.element != "index":
+                size = rewriter.build.value("arith.index_cast", [size], "index")
+            sizes.append(size)
+        rewriter.replace(op, memory.reinterpret(source, type, sizes))

@@ -1,0 +1,131 @@
+"""The `vector` dialect."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bufferize.ir.attributes import (
+    read_access,
+    vector_shape,
+)
+from bufferize.ir.bindings import Handle
+from bufferize.ir.nodes import Op, Use
+from bufferize.models.base import OpModel, model
+from bufferize.models.facts import OpFacts
+from bufferize.models.window import Window
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.rewriter import Rewriter
+
+
+def _is_masked(op: Op) -> bool:
+    return bool(op.segments()[-1]) or op.parent.name == "vector.mask"
+
+
+def _footprint(op: Op, base: Use, at: list[Handle], vector: Handle) -> Window | None:
+    """Return the window that a transfer covers, if it is a plain box. It may jut out."""
+    shape, access = vector_shape(vector.type), read_access(op.attribute("permutation_map").value)
+    if shape is None or base.value.type.element.startswith("vector"):
+        return None
+    sizes = [1] * len(at)
+    for dim, size in zip(access.dims, shape, strict=True):
+        if dim is not None:
+            sizes[dim] = size
+    return Window.dense(at, sizes)
+
+
+class _OnBuffer(OpModel):
+    """An op that takes a memref in place of its tensor, and has no result for it."""
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        buffer = rewriter.buffer(op.uses[0])
+        rewriter.build.before(op.handle)
+        if op.results:
+            rewriter.recreate(op)
+            rewriter.replace(op, buffer)
+        else:
+            op.handle.operands[op.uses[0].index] = buffer.handle
+
+
+@model("vector.transfer_read")
+class TransferRead(_OnBuffer):
+    """Reads a window of its source."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.reads(op.uses[0])
+        if window := _footprint(op, op.uses[0], op.segments()[1], op.handle.result):
+            facts.window(op.uses[0], window)
+
+
+@model("vector.transfer_write")
+class TransferWrite(_OnBuffer):
+    """Writes a window of its destination. A mask, or a vector that is too small, keeps the rest."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        base = op.uses[0]
+        facts.updates(base, op.results[0])
+        (vector,), _, at, _ = op.segments()
+        window = _footprint(op, base, at, vector)
+        if window is None or _is_masked(op):
+            facts.reads(base)
+            if window:
+                facts.window(base, window)
+            return
+        # Elements beyond the tensor's end are not written, and do not count.
+        offsets, sizes, _ = window = window.folded()
+        sizes = tuple(
+            min(size, bound)
+            if isinstance(start, int) and start == 0 and bound is not None
+            else size
+            for start, size, bound in zip(offsets, sizes, base.value.type.shape, strict=True)
+        )
+        facts.replaces(base, window._replace(sizes=sizes))
+
+
+@model("vector.gather", "vector.scatter")
+class Indexed(_OnBuffer):
+    """Reads or updates scattered elements."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.reads(op.uses[0])
+        facts.add("model_needs_dense", op.uses[0])
+        if op.results:
+            facts.updates(op.uses[0], op.results[0])
+
+
+@model("vector.mask")
+class Mask(OpModel):
+    """Keeps masking its one op. What that op needs is emitted in front of the mask."""
+
+    sealed = True
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        facts.add("model_runs_once", op)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        """The terminator replaces the op, once the masked op has a buffer."""
+
+
+@model("vector.yield")
+class MaskYield(OpModel):
+    """Hands the masked op's buffer to the result of `vector.mask`."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        if op.parent.name == "vector.mask" and len(op.uses) == len(op.operands()):
+            facts.add("op_part_of", op, op.parent)
+            for masked in op.block.ops[:-1]:
+                facts.add("op_tied", masked, op.parent)
+            for use, result in zip(op.uses, op.parent.results, strict=True):
+                facts.view(use, result)
+        else:
+            facts.refuse(op)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        mask, build = op.parent, rewriter.build
+        buffers = [rewriter.buffer(use) for use in op.uses]
+        build.before(op.handle)
+        build.create(op.name)
+        rewriter.erase(op)
+        build.before(mask.handle)
+        rewriter.recreate(mask)
+        rewriter.replace(mask, *buffers)

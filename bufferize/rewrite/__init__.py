@@ -1,0 +1,1 @@
+"""Carry out the derived decisions: from tensor IR to memref IR."""

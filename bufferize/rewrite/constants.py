@@ -1,0 +1,56 @@
+"""The globals that hold tensor constants."""
+
+import re
+
+from bufferize.ir.bindings import Handle
+from bufferize.ir.builder import Builder
+from bufferize.ir.nodes import Op
+from bufferize.ir.types import MemRef
+
+_SYMBOL_TABLES = ("builtin.module", "gpu.module")
+
+
+class Constants:
+    """Makes one `memref.global` for each distinct constant of a symbol table."""
+
+    def __init__(self, build: Builder, alignment: int) -> None:
+        self._build = build
+        self._alignment = alignment
+        self._symbols: dict[tuple[Op, Handle, MemRef], str] = {}
+        self._taken: dict[Op, set[str]] = {}
+        self._counts: dict[str, int] = {}
+
+    def symbol(self, user: Op, type: MemRef, elements: Handle) -> str:
+        """Return a reference to the global that holds `elements`."""
+        table = next(op for op in user.ancestors() if op.name in _SYMBOL_TABLES)
+        if (table, elements, type) not in self._symbols:
+            name = self._new_name(table, type)
+            attributes = {
+                "sym_name": self._build.string(name),
+                "sym_visibility": '"private"',
+                "type": str(type),
+                "initial_value": elements,
+                "constant": "unit",
+            }
+            if self._alignment:
+                attributes["alignment"] = f"{self._alignment} : i64"
+            outside = self._build.save()
+            self._build.before(
+                table.handle.regions[0].blocks[0].operations[0], user.handle.location
+            )
+            self._build.create("memref.global", attributes=attributes)
+            self._build.restore(outside)
+            self._symbols[table, elements, type] = f"@{name}"
+        return self._symbols[table, elements, type]
+
+    def _new_name(self, table: Op, type: MemRef) -> str:
+        if table not in self._taken:
+            lists = (op.attributes for op in table.handle.regions[0].blocks[0].operations)
+            self._taken[table] = {own["sym_name"].value for own in lists if "sym_name" in own}
+        shape = "x".join(map(str, type.shape or ()))
+        name = stem = re.sub(r"\W", "_", f"__constant_{shape}x{type.element}", flags=re.ASCII)
+        while name in self._taken[table]:
+            self._counts[stem] = self._counts.get(stem, -1) + 1
+            name = f"{stem}_{self._counts[stem]}"
+        self._taken[table].add(name)
+        return name

@@ -1,0 +1,132 @@
+"""Give each new buffer the memory that the storage rules chose for it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from bufferize.ir.bindings import Handle, items
+from bufferize.ir.builder import Index, move_regions, segment_sizes
+from bufferize.ir.layouts import cast_type
+from bufferize.ir.nodes import Op, Use, Value, constant_integer
+from bufferize.models import model_of
+from bufferize.models.window import Window
+from bufferize.rewrite.emitter import Buffer
+from bufferize.rewrite.ledger import Cause, Cost
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.rewriter import Rewriter
+
+
+class Storage:
+    """A site is the id of a use or a value that needs a new buffer."""
+
+    def __init__(self, rewriter: Rewriter) -> None:
+        self._rewriter = rewriter
+        self._types = rewriter.types
+        self._decisions = rewriter.decisions
+        self._buffers: dict[int, Buffer] = {}
+        self._hoisted: defaultdict[int, list[int]] = defaultdict(list)
+        for site, loop in self._decisions.site_hoisted.items():
+            self._hoisted[loop].append(site)
+        self._rotated: defaultdict[Op, list[int]] = defaultdict(list)
+        for site, (init, _) in self._decisions.site_rotates.items():
+            self._rotated[self._types.uses[init].op].append(site)
+
+    def buffer(self, site: int, sizes: Callable[[], Sequence[Index]] | None = None) -> Buffer:
+        """Return the memory of `site`. `sizes` is needed only if the rules know nothing of them."""
+        if site not in self._buffers:
+            self._buffers[site] = self._find(site, sizes)
+        return self._buffers[site]
+
+    def _find(self, site: int, sizes: Callable[[], Sequence[Index]] | None) -> Buffer:
+        rewriter, decisions, uses = self._rewriter, self._decisions, self._types.uses
+        if site in decisions.site_overwrites:
+            return rewriter.buffer(uses[decisions.site_overwrites[site]])
+        if site in decisions.site_reuses:
+            return self.buffer(decisions.site_reuses[site])
+        if site in decisions.site_placed:
+            return self._placed(site, *decisions.site_placed[site])
+        if site in decisions.site_rotates:
+            return rewriter.holder(self._types.carried_by(uses[decisions.site_rotates[site][0]]))
+        return self._allocate(site, "operand" if site in uses else "result", sizes)
+
+    def _like(self, site: int) -> tuple[Op, Value]:
+        """Return the op of `site`, and the value whose type it has."""
+        if use := self._types.uses.get(site):
+            return use.op, self._types.operand(use)
+        value = self._types.values[site]
+        assert value.op is not None
+        return value.op, value
+
+    def _allocate(
+        self, site: int, cause: Cause, sizes: Callable[[], Sequence[Index]] | None = None
+    ) -> Buffer:
+        rewriter, (op, like) = self._rewriter, self._like(site)
+        type = self._types.of(like).with_identity_layout()
+        rewriter.costs.append(Cost("allocation", cause, op.id, site, type))
+        if type.shape is None:
+            return rewriter.memory.allocate_like(rewriter.holder(like), type)
+        shaped = self._types.values.get(self._decisions.site_sized_by.get(site, 0), like)
+        return rewriter.memory.allocate(type, sizes() if sizes else rewriter.sizes(shaped))
+
+    def _placed(self, site: int, source_id: int, host: int) -> Buffer:
+        rewriter, source = self._rewriter, self._types.uses[source_id]
+        value = self._types.values.get(host)
+        exists = value is not None and value.op is not source.op
+        whole = rewriter.holder(value) if value and exists else self.buffer(host)
+        shape, window = source.value.type.shape, model_of(source.op).window(source.op, source)
+        if window is None:
+            return rewriter.memory.cast(whole, cast_type(whole.type, shape))
+        # The window's constants may be defined after this point.
+        early = Window(*(tuple(map(self._available, indices)) for indices in window))
+        return rewriter.memory.subview(whole, early, shape)
+
+    def _available(self, index: Index) -> Index:
+        number = None if isinstance(index, int) else constant_integer(index)
+        return index if number is None else self._rewriter.build.index(number)
+
+    def before_op(self, op: Op) -> None:
+        """Allocate what was taken out of the loop `op`, and let it carry its spare buffers."""
+        for site in self._hoisted.get(op.id, ()):
+            self.buffer(site)
+        inits: list[Handle] = []
+        yields: list[Handle] = []
+        for site in self._rotated.get(op, ()):
+            init, how = self._decisions.site_rotates[site]
+            if how != "carried":
+                self._carry_spares(site, self._types.uses[init], how, inits, yields)
+        if inits:
+            self._extend_loop(op, inits, yields)
+
+    def _carry_spares(
+        self, site: int, init: Use, how: str, inits: list[Handle], yields: list[Handle]
+    ) -> None:
+        memory, build = self._rewriter.memory, self._rewriter.build
+        carried = self._types.carried_by(init)
+        spares = [self._allocate(site, "spare") for _ in range(1 if how == "swapped" else 2)]
+        type = self._types.of(carried) if how == "swapped" else spares[0].type
+        inits += [memory.cast(spare, type).handle for spare in spares]
+        body = carried.block.handle
+        arguments = [body.add_argument(build.type(type), build.location) for _ in spares]
+        yields += [carried.handle] if how == "swapped" else arguments[::-1]
+        self._buffers[site] = memory.whole(arguments[0], type)
+
+    def _extend_loop(self, op: Op, inits: list[Handle], yields: list[Handle]) -> None:
+        build, old, attributes = self._rewriter.build, op.handle, op.attributes()
+        if groups := op.integers("operandSegmentSizes"):
+            attributes["operandSegmentSizes"] = segment_sizes(*groups[:-1], groups[-1] + len(inits))
+        types = [*old.results.types, *(init.type for init in inits)]
+        op.handle = build.create(op.name, [*op.operands(), *inits], types, attributes, regions=1)
+        move_regions(old, op.handle)
+        for index, result in enumerate(items(old.results)):
+            result.replace_all_uses_with(op.handle.results[index])
+        for value in op.results:
+            value.handle = op.handle.results[value.index]
+        old.erase()
+        end = op.regions[0].blocks[0].ops[-1]
+        build.before(end.handle)
+        old, end.handle = end.handle, build.create(end.name, [*end.operands(), *yields])
+        old.erase()
+        build.before(op.handle)

@@ -5,7 +5,8 @@ from bufferize.errors import blaming
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op
 from bufferize.ir.outline import Outline
-from bufferize.ir.types import Tensor, element_count, read_tensor
+from bufferize.ir.source import Source
+from bufferize.ir.types import Tensor, byte_size, element_count, read_tensor
 from bufferize.models import ALWAYS_KEPT, find_model
 from bufferize.models.facts import OpFacts
 from bufferize.op_filter import entries
@@ -96,3 +97,18 @@ def _add_filter(outline: Outline, options: Options, facts: OpFacts) -> None:
             with blaming(culprit, outline.module.place(op.handle.location)):
                 if predicate and predicate(op.handle):
                     facts.add("predicate_holds", name, op)
+
+
+def facts_for_people(source: Source, outline: Outline) -> Facts:
+    """Return the facts that no rule reads: names, places and sizes."""
+    from bufferize.ir.names import read_names
+
+    names = read_names(source, outline, outline_of)
+    sizes = {value.type: byte_size(value.type) for value in outline.values}
+    return {
+        "value_name": list(names.values.items()),
+        "use_index": [(use.id, use.index) for op in outline.ops for use in op.uses],
+        "source_place": [(point, *place) for point, place in names.places.items()],
+        "op_origin": list(names.origins.items()),
+        "type_bytes": [(str(type), str(size)) for type, size in sizes.items() if size is not None],
+    }

@@ -1,0 +1,48 @@
+"""One source and its options on the way through the pipeline. The API and the tools build on this."""
+
+from bufferize.analysis import Relations, Rows
+from bufferize.datalog import Program
+from bufferize.extract import extract, facts_for_people, outline_of
+from bufferize.ir.module import Module
+from bufferize.ir.outline import Outline
+from bufferize.ir.source import Source
+from bufferize.options import Options
+from bufferize.rewrite.driver import Rewritten, rewrite_module
+
+
+class Job:
+    """Parses a source and extracts its facts. Relations are derived as they are needed.
+
+    `module` is the source if it is parsed already, and belongs to the job from then on. `named` adds
+    the facts that only people read. `program` and `decided` are as in `Relations`.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        options: Options,
+        *,
+        module: Module | None = None,
+        named: bool = True,
+        program: Program | None = None,
+        decided: Rows | None = None,
+    ) -> None:
+        self.source = source
+        self.options = options
+        outline = outline_of(module or source.parse())
+        facts = extract(outline, options)
+        if named:
+            facts |= facts_for_people(source, outline)
+        self.relations = Relations(facts, options.engine, program, decided)
+        self._unused: list[Outline] = [outline]
+
+    def outline(self) -> Outline:
+        """Return an outline of the source that the caller may change. Its ids are those of the facts."""
+        try:
+            return self._unused.pop()
+        except IndexError:
+            return outline_of(self.source.parse())
+
+    def rewrite(self, skip_filtered: bool = False) -> Rewritten:
+        """Bufferize a module of its own."""
+        return rewrite_module(self.outline(), self.relations, self.options, skip_filtered)

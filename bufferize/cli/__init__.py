@@ -1,0 +1,1 @@
+"""The commands `bufferize` and `bufferize-opt`."""

@@ -3,9 +3,11 @@
 from bufferize.analysis import Relations, Rows
 from bufferize.datalog import Program
 from bufferize.extract import extract, facts_for_people, outline_of
+from bufferize.filter_names import check_filter_names, filter_entries
 from bufferize.ir.module import Module
 from bufferize.ir.outline import Outline
 from bufferize.ir.source import Source
+from bufferize.models import MODELS
 from bufferize.options import Options
 from bufferize.rewrite.driver import Rewritten, rewrite_module
 
@@ -30,6 +32,7 @@ class Job:
         self.source = source
         self.options = options
         outline = outline_of(module or source.parse())
+        check_filter_names(filter_entries(options), {*MODELS, *(op.name for op in outline.ops)})
         facts = extract(outline, options)
         if named:
             facts |= facts_for_people(source, outline)

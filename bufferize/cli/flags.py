@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bufferize.op_filter import OpFilter, entries
+from bufferize.dump.settings import joined_filter
+from bufferize.op_filter import OpFilter
 from bufferize.options import _OLDER_NAMES, TEXT_OPTIONS, Options, TextOption, parse_options
 
 _FILTER_FLAGS = {
@@ -35,16 +36,16 @@ def add_option_flags(parser: argparse.ArgumentParser) -> None:
 def options_from(arguments: argparse.Namespace, base: Options | None = None) -> Options:
     """Return `base` as the flags change it. Filter entries are added to those of `base`."""
     base = base or Options()
-    op_filter = OpFilter()
-    op_filter._entries += entries(base.op_filter)
-    for preset in _names(arguments.preset):
-        op_filter._entries += entries(OpFilter.preset(preset))
-    op_filter.allow_dialect(*_names(arguments.allow_dialect))
-    op_filter.deny_dialect(*_names(arguments.deny_dialect))
-    op_filter.allow_operation(*_names(arguments.allow_op))
-    op_filter.deny_operation(*_names(arguments.deny_op))
-    settings = parse_options(arguments.settings)
-    return replace(base, op_filter=op_filter if entries(op_filter) else None, **settings)
+    named = (
+        OpFilter()
+        .allow_dialect(*_names(arguments.allow_dialect))
+        .deny_dialect(*_names(arguments.deny_dialect))
+        .allow_operation(*_names(arguments.allow_op))
+        .deny_operation(*_names(arguments.deny_op))
+    )
+    presets = [OpFilter.preset(name) for name in _names(arguments.preset)]
+    op_filter = joined_filter(base.op_filter, *presets, named)
+    return replace(base, op_filter=op_filter, **parse_options(arguments.settings))
 
 
 def _names(words: list[str]) -> list[str]:

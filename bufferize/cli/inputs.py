@@ -1,16 +1,21 @@
-"""From a command's `DIR|IN.mlir|-` argument and its flags to a job."""
+"""From a command's `DIR|IN.mlir|-` argument and its flags to a job, or to relations alone."""
 
 from __future__ import annotations
 
 import argparse
+import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bufferize.analysis import Relations, main_program
 from bufferize.cli.flags import add_option_flags, options_from
+from bufferize.datalog import Program
+from bufferize.dump.replay import job_of, open_dump
+from bufferize.user_rules import program_with, require_no_own_inputs
 
 if TYPE_CHECKING:
-    from bufferize.datalog import Program
     from bufferize.ir.source import Source
     from bufferize.job import Job
 
@@ -19,6 +24,14 @@ def add_input(parser: argparse.ArgumentParser) -> None:
     """Add the argument `input`, and the flags for options and ops."""
     parser.add_argument("input", help="an MLIR file, a fact dump, or - for standard input")
     add_option_flags(parser)
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    """Add the flag `--rules`."""
+    help = "add the relations of a rule file; can be repeated"
+    parser.add_argument(
+        "--rules", action="append", default=[], type=Path, metavar="FILE", help=help
+    )
 
 
 def read_source(arguments: argparse.Namespace) -> Source:
@@ -37,8 +50,24 @@ def job_from(
     """Return the job for `input` and the flags. `named` and `program` are as in `Job`."""
     from bufferize.job import Job
 
+    program = program or main_program()
+    if os.path.isdir(arguments.input):
+        _prepare(arguments)
+        dump = open_dump(Path(arguments.input), program, partial(options_from, arguments))
+        return job_of(dump, named)
+    require_no_own_inputs(program)
     options = options_from(arguments)
     return Job(read_source(arguments), options, named=named, program=program)
+
+
+def relations_from(arguments: argparse.Namespace, input: str) -> Relations:
+    """Return the relations of `input` and `--rules`. A dump is analyzed without MLIR."""
+    program = program_with(arguments.rules)
+    if os.path.isdir(input) and not arguments.ops:
+        return open_dump(Path(input), program, partial(options_from, arguments)).relations
+    return job_from(
+        argparse.Namespace(**vars(arguments) | {"input": input}), program=program
+    ).relations
 
 
 def _prepare(arguments: argparse.Namespace) -> None:

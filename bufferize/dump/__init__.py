@@ -1,0 +1,1 @@
+"""Facts and derived relations as files. docs/dump-format.md describes them."""

@@ -1,0 +1,84 @@
+"""From a dump back to its source, for the work that facts alone cannot do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bufferize.analysis import Relations, Rows, main_program
+from bufferize.datalog import Program
+from bufferize.dump.folder import SOURCE_FILE, Dump, read_dump
+from bufferize.dump.ids import place_of_row
+from bufferize.errors import BufferizeError, Place
+from bufferize.filter_names import check_filter_names, filter_entries
+from bufferize.options import Options
+
+if TYPE_CHECKING:
+    from bufferize.job import Job
+
+_SETTINGS = ("option", "op_filter", "predicate_holds")
+_FOR_PEOPLE = ("value_name", "use_index", "source_place", "op_origin", "type_bytes")
+# Models read these options, and state these relations accordingly.
+_OPTIONS_OF_MODELS = (
+    "function_arg_type_converter",
+    "function_boundary_type_conversion",
+    "use_encoding_for_memory_space",
+)
+_SET_BY_OPTIONS = ("model_memory_space", "model_needs_dense")
+
+
+def program_relations() -> list[str]:
+    """List the input relations that depend on the program alone, and not on its layout as text."""
+    others = {*_SETTINGS, *_FOR_PEOPLE, *_SET_BY_OPTIONS}
+    return [n for n, r in main_program().relations.items() if r.is_input and n not in others]
+
+
+def open_dump(directory: Path, program: Program, adjust: Callable[[Options], Options]) -> Dump:
+    """Read a dump, and apply the options that `adjust` makes of its own.
+
+    The source is read only if the new options change what is extracted from it.
+    """
+    saved = read_dump(directory, program)
+    dump = saved.with_options(adjust(saved.options))
+    entries = filter_entries(dump.options)
+    check_filter_names(entries, {name for _, name, _, _ in dump.relations["op"]})
+    if any(entry.predicate for entry in entries) or any(
+        getattr(dump.options, name) != getattr(saved.options, name) for name in _OPTIONS_OF_MODELS
+    ):
+        return dump._replace(relations=job_of(dump).relations)
+    return dump
+
+
+def job_of(dump: Dump, named: bool = True) -> Job:
+    """Return the job of a dump's source, which must still give the dump's facts."""
+    from bufferize.ir.source import Source
+    from bufferize.job import Job
+
+    saved, program = dump.relations.facts, dump.relations.program
+    source = Source.from_file(dump.directory / SOURCE_FILE)
+    job = Job(source, dump.options, named=named, program=program)
+    fresh = job.relations.facts
+    _require_same(dump, fresh)
+    facts = {name: rows for name, rows in saved.items() if name not in _SET_BY_OPTIONS} | {**fresh}
+    facts["predicate_holds"] = [*saved["predicate_holds"], *fresh.get("predicate_holds", ())]
+    job.relations = Relations(facts, dump.options.engine, program)
+    return job
+
+
+def _require_same(dump: Dump, fresh: Rows) -> None:
+    for name in program_relations():
+        saved, expected = set(dump.relations[name]), set(fresh.get(name, ()))
+        if saved == expected:
+            continue
+        path, relation = dump.directory / f"{name}.facts", main_program().relation(name)
+        if saved - expected:
+            place = place_of_row(path, relation, min(saved - expected))
+            cause = "the source does not give this row"
+        else:
+            place, cause = Place(str(path)), f"the row {min(expected - saved)} is missing"
+        notes = [
+            f"'bufferize facts {dump.directory} -o {dump.directory}' extracts them again",
+            "a dump that was written with --ops needs the same --ops here",
+        ]
+        raise BufferizeError(f"the facts do not match {SOURCE_FILE}: {cause}", place, notes)

@@ -10,6 +10,11 @@ def _product(a: Extent, b: Extent) -> Extent:
     return 0 if a == 0 or b == 0 else times(a, b)
 
 
+def _is_identity(type: MemRef) -> bool:
+    """MLIR also counts `strided<[1]>` as the identity, since its affine map is."""
+    return type.layout in (None, Strided((1,), 0))
+
+
 def viewable(source: MemRef) -> MemRef:
     """Return `source` if it has strides, and else the type of a copy that does."""
     return source if source.strided else source.with_identity_layout()
@@ -53,7 +58,7 @@ def transposed_type(source: MemRef, permutation: Sequence[int]) -> MemRef:
 
 def expanded_type(source: MemRef, groups: Sequence[Sequence[int]], shape: Shape) -> MemRef:
     """Return the type of `memref.expand_shape`."""
-    if viewable(source).layout is None:
+    if _is_identity(viewable(source)):
         return MemRef(shape, source.element, None, source.space)
     strides, offset = _strided(source)
     result: list[Extent] = [1] * len(shape)
@@ -77,7 +82,7 @@ def is_collapsible(source: MemRef, groups: Sequence[Sequence[int]]) -> bool:
 
 def collapsed_type(source: MemRef, groups: Sequence[Sequence[int]], shape: Shape) -> MemRef:
     """Return the type of `memref.collapse_shape`, or that of a copy if `source` cannot collapse."""
-    if source.layout is None or not is_collapsible(source, groups):
+    if _is_identity(source) or not is_collapsible(source, groups):
         return MemRef(shape, source.element, None, source.space)
     strides, offset = _strided(source)
     sizes = source.shape or ()

@@ -158,13 +158,16 @@ def _numbered(nodes: list[Any], index: int) -> Any:
     raise LookupError(f"number {index} has another type")
 
 
+def defining_op(value: Handle) -> Handle | None:
+    """Return the op that `value` is a result of."""
+    owner = value.owner
+    return None if isinstance(owner, ir.Block) else owner.operation
+
+
 def constant_integer(value: Handle) -> int | None:
     """Return the integer that `value` holds, if a constant op defines it."""
-    owner = value.owner
-    if isinstance(owner, ir.Block):
-        return None
-    op = owner.operation
-    if op.name not in ("arith.constant", "index.constant"):
+    op = defining_op(value)
+    if op is None or op.name not in ("arith.constant", "index.constant"):
         return None
     number = op.attributes["value"]
     return int(number.value) if isinstance(number, ir.IntegerAttr) else None

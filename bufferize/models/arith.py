@@ -37,38 +37,41 @@ class Constant(OpModel):
         )
 
 
-@model("arith.select")
-class Select(OpModel):
-    """Chooses one of two buffers. A condition that is itself a tensor is not supported."""
-
-    def describe(self, op: Op, facts: OpFacts) -> None:
-        if len(op.uses) == 2:
-            facts.forwards(op.uses, op.results * 2)
-        else:
-            facts.refuse(op)
-
-    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        for use in op.uses:
-            rewriter.forward(use, op.results[0])
-        rewriter.retype(op.results[0])
-
-
 @model("arith.index_cast")
-class IndexCast(OpModel):
-    """Converts each element into a new buffer."""
+class Elementwise(OpModel):
+    """Applies the op to each element, into a new buffer."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.reads(op.uses[0])
+        facts.reads(*op.uses)
         facts.allocates(op.results[0])
         if op.results[0].type.shape is None:
             facts.refuse(op)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        source = rewriter.buffer(op.uses[0])
-        result = rewriter.allocate(op.results[0], rewriter.memory.sizes(source))
-        with rewriter.memory.each_index(rewriter.memory.sizes(result)) as at:
-            element = rewriter.memory.load(source, at)
-            rewriter.memory.store(
-                rewriter.build.value(op.name, [element], result.type.element), result, at
-            )
+        memory, sources = rewriter.memory, [rewriter.buffer(use) for use in op.uses]
+        sizes = memory.sizes(sources[0])
+        result = rewriter.allocate(op.results[0], sizes)
+        with memory.each_index(sizes) as at:
+            elements = [memory.load(source, at) for source in sources]
+            element = rewriter.build.value(op.name, elements, result.type.element, op.attributes())
+            memory.store(element, result, at)
         rewriter.replace(op, result)
+
+
+@model("arith.select")
+class Select(Elementwise):
+    """Chooses one of two buffers, or each element if the condition is a tensor."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        if len(op.uses) == 2:
+            facts.forwards(op.uses, op.results * 2)
+        else:
+            super().describe(op, facts)
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        if len(op.uses) != 2:
+            super().rewrite(op, rewriter)
+            return
+        for use in op.uses:
+            rewriter.forward(use, op.results[0])
+        rewriter.retype(op.results[0])

@@ -42,7 +42,7 @@ class OpModel:
         """Return the element of a result that is `model_uniform`."""
         raise NotImplementedError
 
-    def window(self, op: Op, source: Use) -> Window | None:
+    def window(self, op: Op, source: Use, types: BufferTypes) -> Window | None:
         """Return where the op puts an operand that it moves or embeds. None is the whole."""
         return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.nodes import Op, Use, Value, defining_op
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
 
@@ -41,4 +41,7 @@ class Branch(OpModel):
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         for use, argument in _edges(op):
-            rewriter.forward(use, argument)
+            buffer = rewriter.forward(use, argument)
+            # MLIR 22 prints `%x#0` among the operands of a switch, and cannot read that back.
+            if op.name == "cf.switch" and (source := defining_op(buffer.handle)) is not None and len(source.results) > 1:
+                op.handle.operands[use.index] = rewriter.build.value("memref.cast", [buffer.handle], buffer.type)

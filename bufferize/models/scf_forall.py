@@ -11,9 +11,11 @@ from bufferize.ir.types import (
 )
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
+from bufferize.models.tensor_views import inserted_window, replaces_all
 from bufferize.models.window import Window
 
 if TYPE_CHECKING:
+    from bufferize.rewrite.buffer_types import BufferTypes
     from bufferize.rewrite.rewriter import Rewriter
 
 
@@ -74,13 +76,15 @@ class ParallelInsertSlice(OpModel):
         facts.moves(source, shared)
         facts.updates(shared)
         facts.add("model_contributes", shared)
-        facts.window(shared, Window.of(op))
+        init = op.parent.parent.uses[shared.value.block.arguments.index(shared.value)]
+        if not replaces_all(op, shared.value, init.value):
+            facts.window(shared, Window.of(op))
 
-    def window(self, op: Op, source: Use) -> Window:
-        return Window.of(op)
+    def window(self, op: Op, source: Use, types: BufferTypes) -> Window | None:
+        return inserted_window(op, types)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         source, shared = op.uses
         result = op.parent.parent.results[shared.value.block.arguments.index(shared.value)]
-        rewriter.move(source, rewriter.holder(result), Window.of(op))
+        rewriter.move(source, rewriter.holder(result), inserted_window(op, rewriter.types))
         rewriter.erase(op)

@@ -22,6 +22,7 @@ from bufferize.models.facts import OpFacts
 from bufferize.models.window import Window
 
 if TYPE_CHECKING:
+    from bufferize.rewrite.buffer_types import BufferTypes
     from bufferize.rewrite.rewriter import Rewriter
 
 
@@ -103,7 +104,7 @@ class Concat(OpModel):
             for use in op.uses:
                 facts.add("model_embeds", use, op.results[0])
 
-    def window(self, op: Op, source: Use) -> Window:
+    def window(self, op: Op, source: Use, types: BufferTypes) -> Window:
         dim, shape = op.attribute("dim").value, source.value.type.shape
         start = sum(use.value.type.shape[dim] for use in op.uses[: source.index])
         return Window.dense([start if k == dim else 0 for k in range(len(shape))], shape)
@@ -141,7 +142,7 @@ class Pad(OpModel):
             return defines and len(body.operations) == 2
         return len(body.operations) == 1
 
-    def window(self, op: Op, source: Use) -> Window:
+    def window(self, op: Op, source: Use, types: BufferTypes) -> Window:
         return Window.dense(op.integers("static_low"), source.value.type.shape)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:

@@ -69,6 +69,20 @@ class ExtractSlice(_View):
         rewriter.replace(op, rewriter.window(op.uses[0], Window.of(op), op.results[0].type.shape))
 
 
+def replaces_all(insert: Op, *alike: Value) -> bool:
+    """Say whether an insert's source has the shape of its destination, as the values `alike` do."""
+    source, destination = (use.value.type.shape for use in insert.uses)
+    tensors = (value.handle for value in alike)
+    return len(source) == len(destination) and Window.of(insert).measures(*tensors)
+
+
+def inserted_window(insert: Op, types: BufferTypes) -> Window | None:
+    """Return the window of an insert, or None if it is a plain copy into the whole destination."""
+    source, destination = insert.uses
+    same_rank = len(source.value.type.shape) == len(destination.value.type.shape)
+    return None if same_rank and destination.id not in types.windowed else Window.of(insert)
+
+
 @model("tensor.insert_slice")
 class InsertSlice(OpModel):
     """Copies the source into a window of the destination, unless it is there already."""
@@ -77,14 +91,15 @@ class InsertSlice(OpModel):
         source, destination = op.uses
         facts.moves(source, destination)
         facts.updates(destination, op.results[0])
-        facts.replaces(destination, Window.of(op))
+        if not replaces_all(op, destination.value):
+            facts.replaces(destination, Window.of(op))
 
-    def window(self, op: Op, source: Use) -> Window:
-        return Window.of(op)
+    def window(self, op: Op, source: Use, types: BufferTypes) -> Window | None:
+        return inserted_window(op, types)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         destination = rewriter.buffer(op.uses[1])
-        rewriter.move(op.uses[0], destination, Window.of(op))
+        rewriter.move(op.uses[0], destination, inserted_window(op, rewriter.types))
         rewriter.replace(op, destination)
 
 

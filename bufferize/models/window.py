@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
+from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.layouts import subview_type
-from bufferize.ir.nodes import Op, constant_integer
-from bufferize.ir.types import MemRef, Shape
+from bufferize.ir.nodes import Op, constant_integer, defining_op
+from bufferize.ir.types import MemRef, Shape, extents
 
 
 def _static(indices: Iterable[Index]) -> Shape:
@@ -16,6 +17,13 @@ def _static(indices: Iterable[Index]) -> Shape:
 def _folded(indices: Iterable[Index]) -> tuple[Index, ...]:
     known = ((i, i if isinstance(i, int) else constant_integer(i)) for i in indices)
     return tuple(index if number is None else number for index, number in known)
+
+
+def _is_dim(size: Handle, tensors: tuple[Handle, ...], dim: int) -> bool:
+    op = defining_op(size)
+    if op is None or op.name != "tensor.dim":
+        return False
+    return op.operands[0] in tensors and constant_integer(op.operands[1]) == dim
 
 
 class Window(NamedTuple):
@@ -48,6 +56,15 @@ class Window(NamedTuple):
         dims = zip(offsets, sizes, strides, strict=True)
         whole = all(start == 0 and (step == 1 or size == 1) for start, size, step in dims)
         return whole and None not in sizes and sizes == shape
+
+    def measures(self, *tensors: Handle) -> bool:
+        """Say whether the window is all of `tensors`, which have one shape, going by `tensor.dim`."""
+        offsets, sizes, strides = self.folded()
+        shape = extents(tensors[0].type.shape)
+        return (set(_static(offsets)), set(_static(strides))) == ({0}, {1}) and all(
+            size == shape[dim] if isinstance(size, int) else _is_dim(size, tensors, dim)
+            for dim, size in enumerate(sizes)
+        )
 
     def type_in(self, source: MemRef, shape: Shape) -> MemRef:
         """Return the type of this window of `source`, for a result of `shape`."""

@@ -30,6 +30,7 @@ class BufferTypes:
         self.converter = converter
         self.values = {value.id: value for value in outline.values}
         self.uses = {use.id: use for op in outline.ops for use in op.uses}
+        self.windowed = {use for use, _ in facts.get("model_window", ())}
         self._sources: defaultdict[int, list[Use]] = defaultdict(list)
         for relation in ("model_updates", "model_view", "model_forwards"):
             for use, value in facts.get(relation, ()):
@@ -83,7 +84,7 @@ class BufferTypes:
                 self.of_use(self.uses[host]) if host in self.uses else self.known(self.values[host])
             )
             op = self.uses[source].op
-            window = model_of(op).window(op, self.uses[source])
+            window = model_of(op).window(op, self.uses[source], self)
             if whole is None or window is None:
                 return whole and cast_type(whole, fresh.shape)
             return window.type_in(whole, fresh.shape or ())

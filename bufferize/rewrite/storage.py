@@ -73,10 +73,12 @@ class Storage:
 
     def _placed(self, site: int, source_id: int, host: int) -> Buffer:
         rewriter, source = self._rewriter, self._types.uses[source_id]
-        value = self._types.values.get(host)
-        exists = value is not None and value.op is not source.op
-        whole = rewriter.holder(value) if value and exists else self.buffer(host)
-        shape, window = source.value.type.shape, model_of(source.op).window(source.op, source)
+        if host in self._types.uses:
+            whole = rewriter.buffer(self._types.uses[host])
+        else:
+            value = self._types.values[host]
+            whole = self.buffer(host) if value.op is source.op else rewriter.holder(value)
+        shape, window = source.value.type.shape, model_of(source.op).window(source.op, source, self._types)
         if window is None:
             return rewriter.memory.cast(whole, cast_type(whole.type, shape))
         # The window's constants may be defined after this point.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from typing import Any
 
 from bufferize.analysis import Rows
 from bufferize.ir.bindings import Handle, items
@@ -28,6 +29,7 @@ class Rewriter:
     def __init__(
         self, outline: Outline, facts: Rows, decisions: Decisions, options: Options
     ) -> None:
+        self.facts = facts
         self.decisions = decisions
         self.build = Builder(outline.module.context)
         self.memory = Emitter(self.build, options)
@@ -36,17 +38,22 @@ class Rewriter:
             outline, facts, decisions, TypeConverter(outline, options, self.build)
         )
         self.costs: list[Cost] = []
+        self.memo: dict[Any, Any] = {}
+        """What models have worked out once for many ops."""
         self._outline = outline
         self._tensor_free = {op for (op,) in facts.get("op_tensor_free", ())}
         self._storage = Storage(self)
         self._buffers: dict[Value | Use, Buffer] = {}
         self._arrived: dict[Value, set[Hashable]] = {}
         self._erased: list[Op] = []
+        self._dropped_until = 0
         self._last_steps: list[Callable[[], None]] = []
 
     def run(self) -> None:
         """Rewrite all ops. The old ones stay until the end, since later ones still read them."""
         for op in self._outline.ops[1:]:
+            if op.id < self._dropped_until:
+                continue
             sealed = getattr(find_model(op.parent), "sealed", False)
             self.build.before((op.parent if sealed else op).handle, op.handle.location)
             self._storage.before_op(op)
@@ -54,8 +61,8 @@ class Rewriter:
                 self._leave_on_tensors(op)
             elif op.results and op.results[0].id in self.decisions.value_unbuffered:
                 self.erase(op)
-            elif (model := find_model(op)) and op.id not in self._tensor_free:
-                model.rewrite(op, self)
+            elif op.id not in self._tensor_free:
+                model_of(op).rewrite(op, self)
             for region in op.regions:
                 for block in region.blocks:
                     self._retype_arguments(block)
@@ -246,6 +253,10 @@ class Rewriter:
 
     def erase(self, op: Op) -> None:
         self._erased.append(op)
+
+    def drop_regions(self, op: Op) -> None:
+        """Skip the ops inside the current `op`, which are erased with it."""
+        self._dropped_until, op.regions = op.end, []
 
     def erase_arguments(self, block: Block) -> None:
         """Remove the tensor arguments of a block, once their uses are gone."""

@@ -1,0 +1,113 @@
+"""Make a user's description work as an op's model."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from bufferize.extensions.description import Description, Fault
+from bufferize.extensions.effects import Effects, OpInfo, Summary
+from bufferize.extensions.emission import Emission
+from bufferize.extensions.rewrite import Rewrite
+from bufferize.ir.nodes import Op, Value
+from bufferize.ir.outline import Outline
+from bufferize.ir.types import MemRef
+from bufferize.models.base import OpModel
+from bufferize.models.facts import OpFacts
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.buffer_types import BufferTypes
+    from bufferize.rewrite.rewriter import Rewriter
+
+_Fact = tuple[str, tuple[int, ...]]
+
+_RELATIONS = (
+    "model_aliases",
+    "model_allocates",
+    "model_lockstep",
+    "model_needs_dense",
+    "model_read_only",
+    "model_reads",
+    "model_updates",
+    "model_writes",
+)
+
+
+class DescribedModel(OpModel):
+    """The model of an op that a user has described."""
+
+    def __init__(self, description: Description) -> None:
+        self.description = description
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        with self.description.blamed(facts.outline, op):
+            if any(region.blocks[0].arguments for region in op.regions):
+                raise Fault("cannot describe the tensor arguments of the op's regions")
+        if op.uses or op.results:
+            for relation, row in _facts(self._summary(op, facts.outline)):
+                facts.add(relation, *row)
+
+    def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
+        use = self._summary(op, types.outline).viewed.get(value)
+        if use is None:
+            return types.inherited(value)
+        # Nothing is promised of a view's layout, so whatever a rewrite gives can be cast to it.
+        source = types.of_use(use)
+        return source and source._replace(shape=value.type.shape).with_dynamic_layout()
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        description, outline = self.description, rewriter.types.outline
+        summary = self._summary(op, outline)
+        with description.blamed(outline, op):
+            if set(_facts(summary)) != _analyzed(op, rewriter):
+                raise Fault("says something else now than when the op was analyzed")
+            emission = Emission(summary, rewriter)
+            if description.rewrite:
+                description.rewrite(OpInfo(op), Rewrite(emission))
+            elif description.call:
+                emission.as_call(description.call)
+            else:
+                emission.as_op(description.rename or op.name)
+            emission.finish()
+
+    def _summary(self, op: Op, outline: Outline) -> Summary:
+        summary = Summary(op)
+        with self.description.blamed(outline, op):
+            if len(op.handle.successors):
+                raise Fault("cannot describe an op that branches")
+            self.description.describe(OpInfo(op), Effects(summary))
+            summary.check()
+        return summary
+
+
+def _facts(summary: Summary) -> Iterator[_Fact]:
+    for use in summary.op.uses:
+        if use in summary.read:
+            yield "model_reads", (use.id,)
+        if summary.contiguous:
+            yield "model_needs_dense", (use.id,)
+    for result, use in summary.written.items():
+        yield "model_writes", (use.id,)
+        yield "model_updates", (use.id, result.id)
+        for source in dict.fromkeys(summary.elementwise):
+            if source.value.type.shape == use.value.type.shape:  # Else it is broadcast.
+                yield "model_lockstep", (source.id, use.id)
+    for result, use in summary.viewed.items():
+        # `model_view` would promise that the elements keep their order.
+        yield "model_aliases", (use.id, result.id, 0)
+        if result not in summary.writable:
+            yield "model_read_only", (result.id,)
+    for result in summary.new:
+        yield "model_allocates", (result.id,)
+
+
+def _analyzed(op: Op, rewriter: Rewriter) -> set[_Fact]:
+    """Return the facts about `op` that the decisions rest on."""
+    if _RELATIONS not in rewriter.memo:
+        index = rewriter.memo[_RELATIONS] = defaultdict(list)
+        for relation in _RELATIONS:
+            for row in rewriter.facts.get(relation, ()):
+                index[row[0]].append((relation, tuple(row)))
+    ids = [use.id for use in op.uses] + [result.id for result in op.results]
+    return {fact for id in ids for fact in rewriter.memo[_RELATIONS][id]}

@@ -1,0 +1,43 @@
+"""Ask the rules whether the filter allows an op that a rewrite has created."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bufferize.analysis import Rows, main_program
+from bufferize.datalog import evaluate
+from bufferize.errors import blaming
+from bufferize.ir.bindings import Handle, items
+from bufferize.ir.types import read_tensor
+from bufferize.op_filter import entries
+
+if TYPE_CHECKING:
+    from bufferize.rewrite.rewriter import Rewriter
+
+
+def works_on_tensors(op: Handle) -> bool:
+    """Say whether an operand, a result or a block argument of `op` is a tensor."""
+    blocks = [block for region in op.regions for block in region.blocks]
+    values = [*items(op.operands), *items(op.results), *(a for b in blocks for a in b.arguments)]
+    return any(read_tensor(value.type) for value in values)
+
+
+def is_allowed(op: Handle, rewriter: Rewriter) -> bool:
+    """Derive `op_allowed` for a program that has nothing but `op`."""
+    options, holding = rewriter.types.converter.options, []
+    for _, _, name, predicate in entries(options.op_filter):
+        with blaming(f"the filter's predicate '{name.partition('#')[0]}'"):
+            if predicate and predicate(op):
+                holding.append(name)
+    key = (is_allowed, op.name, *holding)
+    if key not in rewriter.memo:
+        facts: Rows = {
+            "op": [(1, op.name, 0, 2)],
+            "name_dialect": [(op.name, op.name.partition(".")[0])],
+            "predicate_holds": [(name, 1) for name in holding],
+            "op_filter": rewriter.facts.get("op_filter", ()),
+            "option": rewriter.facts.get("option", ()),
+        }
+        program = main_program()
+        rewriter.memo[key] = evaluate(program, facts, ["op_allowed"], options.engine)["op_allowed"]
+    return bool(rewriter.memo[key])

@@ -1,5 +1,6 @@
 """One source and its options on the way through the pipeline. The API and the tools build on this."""
 
+from bufferize import progress
 from bufferize.analysis import Relations, Rows
 from bufferize.datalog import Program
 from bufferize.extract import extract, facts_for_people, outline_of
@@ -32,12 +33,14 @@ class Job:
         self.source = source
         self.options = options
         outline = outline_of(module or source.parse())
+        progress.stage("extracting facts")
         check_filter_names(filter_entries(options), {*MODELS, *(op.name for op in outline.ops)})
         facts = extract(outline, options)
         if named:
             facts |= facts_for_people(source, outline)
         self.relations = Relations(facts, options.engine, program, decided)
         self._unused: list[Outline] = [outline]
+        progress.stage("analyzing")
 
     def outline(self) -> Outline:
         """Return an outline of the source that the caller may change. Its ids are those of the facts."""
@@ -48,4 +51,5 @@ class Job:
 
     def rewrite(self, skip_filtered: bool = False) -> Rewritten:
         """Bufferize a module of its own."""
+        progress.stage("analyzing and rewriting")
         return rewrite_module(self.outline(), self.relations, self.options, skip_filtered)

@@ -4,7 +4,9 @@ import os
 import sys
 from collections.abc import Callable
 
+from bufferize import progress
 from bufferize.errors import BufferizeError
+from bufferize.ir.deferred import defer_compiler_drivers
 
 _INTERRUPTED = 130
 
@@ -12,7 +14,9 @@ _INTERRUPTED = 130
 def run_guarded(command: Callable[[], int | None]) -> int:
     """Run a command, report how it failed without a traceback, and return its exit status."""
     try:
-        status = command() or 0
+        defer_compiler_drivers()
+        with progress.shown():
+            status = command() or 0
         write_stdout("")
         return status
     except BufferizeError as error:
@@ -48,6 +52,7 @@ def write_output(target: str | None, content: str | bytes) -> None:
 
 def write_stdout(content: str | bytes) -> None:
     """Write and flush. Text is UTF-8 with "\\n" for line ends, whatever the locale."""
+    progress.hide()
     try:
         sys.stdout.flush()
         data = memoryview(content.encode(errors="replace") if isinstance(content, str) else content)

@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 # `iree.compiler.ir` re-exports this module, but imports numpy on the way.
 from iree.compiler._mlir_libs import _mlir
 
+from bufferize.ir.deferred import defer
+
 ir: Any = _mlir.ir
 passmanager: Any = _mlir.passmanager
 
@@ -33,6 +35,7 @@ def skip_op_classes() -> None:
     This holds for the whole process, so only the command-line tools ask for it.
     """
     _mlir.globals.dialect_search_modules = []
+    defer("iree.compiler.ir", vars(ir))  # The extension modules look their classes up there.
 
 
 def load_dialects(context: Handle, *names: str) -> None:

@@ -1,15 +1,20 @@
-"""A parsed module: verify it, locate its ops, run passes on it and print it."""
+"""A parsed module: verify it, locate its ops and print it."""
 
 import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle, ir, passmanager
-
-_UNNAMED = "-"
+from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.diagnostics import Diagnostic, diagnostic_error, read_diagnostic
+from bufferize.ir.locations import place_of, with_file_name
 
 
 class Module:
-    """A module and the name of the file that it was read from. `str()` is its IR."""
+    """A module and the name of the file that it was read from. `str()` is its IR.
+
+    `handle` is a module of the bindings, or the operation of a nested one.
+    """
 
     def __init__(self, handle: Handle, name: str) -> None:
         self.handle = handle
@@ -26,20 +31,36 @@ class Module:
     def context(self) -> Handle:
         return self.handle.context
 
-    def text(self, generic: bool = False, locations: bool = False, local: bool = False) -> str:
-        """Print the module, as the `-mlir-print-...` flags of these names do."""
+    def text(
+        self,
+        generic: bool = False,
+        locations: bool = False,
+        local: bool = False,
+        **flags: bool | int | None,
+    ) -> str:
+        """Print the module, as the `-mlir-print-...` flags of these names do.
+
+        `flags` are further arguments of the bindings' `get_asm`.
+        """
         text = self.operation.get_asm(
             print_generic_op_form=generic,
             enable_debug_info=locations,
             use_local_scope=local,
             assume_verified=True,
+            **flags,
         )
-        return str(text).rstrip("\n") + "\n"
+        text = str(text).rstrip("\n") + "\n"
+        return with_file_name(text, self.name) if locations else text
 
-    def bytecode(self) -> bytes:
-        """Return the module as MLIR bytecode."""
+    def bytecode(self, version: int | None = None) -> bytes:
+        """Return the module as MLIR bytecode, in the newest version of the format by default."""
+        # The bindings cannot rename the file in a location, so the name goes in through text.
+        named = ir.Module.parse(self.text(generic=True, locations=True), self.context)
         stream = io.BytesIO()
-        self.operation.write_bytecode(stream)
+        try:
+            named.operation.write_bytecode(stream, version)
+        except ValueError:
+            raise BufferizeError(f"cannot write this module as bytecode {version}") from None
         return stream.getvalue()
 
     def place(self, location: Handle) -> Place:
@@ -53,40 +74,33 @@ class Module:
         except ir.MLIRError as error:
             raise diagnostic_error(error, self.name) from None
 
-    def run_passes(self, pipeline: str) -> None:
-        """Run a textual pipeline of the bindings' passes. A ValueError says that one is unknown."""
-        manager = passmanager.PassManager.parse(pipeline, self.context)
-        try:
-            manager.run(self.operation)
-        except ir.MLIRError as error:
-            raise diagnostic_error(error, self.name) from None
+    @contextmanager
+    def reporting(self, report: Callable[[Diagnostic], None]) -> Iterator[None]:
+        """Hand `report` the warnings and remarks of the enclosed work. Errors are raised."""
+
+        def handle(diagnostic: Handle) -> bool:
+            for part in read_diagnostic(diagnostic, self.name):
+                report(part)
+            return True
+
+        with self.context.attach_diagnostic_handler(handle):
+            yield
 
 
-def place_of(location: Handle, name: str) -> Place:
-    """Return the first file position inside `location`. Parsed text is called `name`."""
-    pending = [location]
-    while pending:
-        location = pending.pop()
-        if location.is_a_file():
-            file = name if location.filename == _UNNAMED else location.filename
-            return Place(file, location.start_line, location.start_col)
-        if location.is_a_name():
-            pending.append(location.child_loc)
-        elif location.is_a_callsite():
-            pending += [location.caller, location.callee]
-        elif location.is_a_fused():
-            pending += reversed(location.locations)
-    return Place(name)
+def operations_in(op: Handle) -> Iterator[Handle]:
+    """Yield the ops that stand directly in the regions of `op`."""
+    for region in op.regions:
+        for block in region.blocks:
+            yield from (inner.operation for inner in block.operations)
 
 
-def diagnostic_error(error: Handle, name: str) -> BufferizeError:
-    """Convert the first diagnostic of the bindings' `MLIRError`."""
-    if not error.error_diagnostics:
-        return BufferizeError(error.message, Place(name))
-    first = error.error_diagnostics[0]
-    notes = [
-        f"{place_of(note.location, name)}: {note.message}"
-        for note in first.notes
-        if not note.message.startswith("see current operation")
-    ]
-    return BufferizeError(first.message, place_of(first.location, name), notes)
+def all_operations(op: Handle) -> list[Handle]:
+    """Return `op` and all that it holds, in program order."""
+    found: list[Handle] = []
+
+    def visit(inner: Handle) -> Handle:
+        found.append(inner)
+        return ir.WalkResult.ADVANCE
+
+    op.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return found

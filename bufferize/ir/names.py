@@ -5,17 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle, ir
-from bufferize.ir.module import Module, place_of
+from bufferize.ir.bindings import ir
+from bufferize.ir.locations import describe_location, without_locations
+from bufferize.ir.module import Module
 from bufferize.ir.outline import Outline
 from bufferize.ir.source import Source
 
 _NAME = r"%[\w$.-]+"
-_STRING_OR_COMMENT = r'"(?:[^"\\\n]|\\.)*"|//[^\n]*'
-_LOCATION_START = re.compile(
-    rf"{_STRING_OR_COMMENT}|(?P<start>(?:#[\w$.-]+\s*=\s*)?(?<![\w$.%@#^!-])loc\()"
-)
-_PARENTHESIS = re.compile(rf"{_STRING_OR_COMMENT}|[()]")
 _RESULTS_BACKWARDS = re.compile(
     rb"\s*=(?:\s*(?:\d+\s*:\s*)?[\w$.-]+%\s*,)*\s*(?:\d+\s*:\s*)?[\w$.-]+%"
 )
@@ -23,26 +19,11 @@ _RESULT = re.compile(rf"({_NAME})(?:\s*:\s*(\d+))?")
 
 
 class Names(NamedTuple):
-    """By id: the name of each value, the place of each op and block argument, and explicit `loc`s."""
+    """By id: each value's name, the place of each op and block argument, and explicit `loc`s."""
 
     values: dict[int, str]
     places: dict[int, Place]
     origins: dict[int, str]
-
-
-def without_locations(text: str) -> str:
-    """Blank out each `loc(...)`, so that the parser records positions in the text itself."""
-    pieces, done, at = [], 0, 0
-    while match := _LOCATION_START.search(text, at):
-        at = match.end()
-        if match["start"]:
-            depth = 1
-            while depth and (token := _PARENTHESIS.search(text, at)):
-                depth += {"(": 1, ")": -1}.get(token[0], 0)
-                at = token.end()
-            pieces += [text[done : match.start()], re.sub(r"[^\n]", " ", text[match.start() : at])]
-            done = at
-    return "".join([*pieces, text[done:]])
 
 
 def read_names(source: Source, outline: Outline, outline_of: Callable[[Module], Outline]) -> Names:
@@ -52,7 +33,7 @@ def read_names(source: Source, outline: Outline, outline_of: Callable[[Module], 
     """
     text = source.content if isinstance(source.content, str) else ""
     plain = outline
-    if "loc(" in text and (blanked := without_locations(text)) != text:
+    if (blanked := without_locations(text)) != text:
         try:
             plain, text = outline_of(Source(blanked, source.name).parse()), blanked
         except BufferizeError:  # A location was an attribute.
@@ -70,20 +51,6 @@ def read_names(source: Source, outline: Outline, outline_of: Callable[[Module], 
             names.origins[op.id] = origin
     _name_values(plain, text.encode(errors="replace"), names)
     return names
-
-
-def describe_location(location: Handle, file: str) -> str:
-    """Spell a location for people, with its names, as in `fc1 at model.py:12:8`."""
-    if location.is_a_file():
-        return str(place_of(location, file))
-    if location.is_a_name():
-        inner = describe_location(location.child_loc, file)
-        return f"{location.name_str} at {inner}" if inner else str(location.name_str)
-    if location.is_a_callsite():
-        parts, joint = [location.callee, location.caller], ", called from "
-    else:
-        parts, joint = list(location.locations) if location.is_a_fused() else [], "; "
-    return joint.join(filter(None, (describe_location(part, file) for part in parts)))
 
 
 def _name_values(outline: Outline, data: bytes, names: Names) -> None:

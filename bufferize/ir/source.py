@@ -1,14 +1,23 @@
 """MLIR as it was handed to us, and its parsing."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from bufferize.errors import BufferizeError, Place
-from bufferize.files import decode
-from bufferize.ir.bindings import ir, new_context
-from bufferize.ir.module import Module, diagnostic_error
+from bufferize import progress
+from bufferize.errors import BufferizeError
+from bufferize.files import decode, read_bytes
+from bufferize.ir.bindings import Handle, ir, new_context
+from bufferize.ir.diagnostics import InvalidIR, diagnostic_error
+from bufferize.ir.dialects import load_hidden_dialects, refuse_unregistered
+from bufferize.ir.hints import bytecode_hints, refuse_older_attributes, text_hints
+from bufferize.ir.limits import check_nesting, check_size, code_of
+from bufferize.ir.locations import without_locations
+from bufferize.ir.module import Module
 
 _BYTECODE = b"ML\xefR"
+_T = TypeVar("_T")
 
 
 class Source(NamedTuple):
@@ -19,18 +28,78 @@ class Source(NamedTuple):
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "Source":
+        check_size(len(data), name)
         return cls(data if data.startswith(_BYTECODE) else decode(data), name)
 
     @classmethod
     def from_file(cls, path: Path) -> "Source":
-        try:
-            return cls.from_bytes(path.read_bytes(), str(path))
-        except OSError as error:
-            raise BufferizeError(f"cannot read it: {error.strerror}", Place(str(path))) from None
+        with suppress(OSError):  # Reading reports it.
+            check_size(path.stat().st_size, str(path))
+        return cls.from_bytes(read_bytes(path), str(path))
 
     def parse(self, allow_unregistered: bool = True) -> Module:
-        """Parse and verify, in a context of its own."""
+        """Parse and verify, in a context of its own.
+
+        Without `allow_unregistered`, a dialect that mlir-opt does not have either is an error.
+        """
+        progress.stage("parsing")
+        return self.locating(lambda source: source._parse(allow_unregistered))
+
+    def locating(self, work: Callable[["Source"], _T]) -> _T:
+        """Return `work(self)`. If it fails at an explicit `loc`, say where the op is in this text.
+
+        To find out, the work is done once more on the text without its locations.
+        """
         try:
-            return Module(ir.Module.parse(self.content, new_context(allow_unregistered)), self.name)
+            return work(self)
+        except BufferizeError as error:
+            if error.place is None or not isinstance(self.content, str):
+                raise
+            if (plain := without_locations(self.content)) == self.content:
+                raise
+            try:
+                work(Source(plain, self.name))
+            except BufferizeError as twin:
+                if twin.message == error.message and twin.place != error.place:
+                    if error.place.line:
+                        twin.notes += (f"{error.place}: the op comes from here",)
+                    raise twin from None
+            raise
+
+    def _parse(self, allow_unregistered: bool) -> Module:
+        data, code = self._checked()
+        if not allow_unregistered:
+            with suppress(ir.MLIRError):
+                return Module(_read(data, allow_unregistered=False), self.name)
+        try:
+            module = Module(_read(data, allow_unregistered=True), self.name)
         except ir.MLIRError as error:
-            raise diagnostic_error(error, self.name) from None
+            raise self._explained(diagnostic_error(error, self.name)) from None
+        if not allow_unregistered:
+            refuse_unregistered(module, code)
+        return module
+
+    def _checked(self) -> tuple[bytes, bytes]:
+        """Return what the parser gets, and its `code_of`, which is empty for bytecode."""
+        if isinstance(self.content, bytes):
+            return self.content, b""
+        data = self.content.removeprefix("\ufeff").encode(errors="replace")
+        check_size(len(data), self.name)
+        code = code_of(data)
+        check_nesting(data, code, self.name)
+        refuse_older_attributes(code, self.name)
+        return data, code
+
+    def _explained(self, error: InvalidIR) -> InvalidIR:
+        content = self.content
+        hints = text_hints(content, error) if isinstance(content, str) else bytecode_hints(content)
+        error.notes += tuple(hints)
+        return error
+
+
+def _read(data: bytes, allow_unregistered: bool) -> Handle:
+    context = new_context(allow_unregistered)
+    load_hidden_dialects(context, data)
+    module = ir.Module.parse(data, context)
+    context.allow_unregistered_dialects = True  # A user's model may emit such ops.
+    return module

@@ -1,58 +1,43 @@
-"""`bufferize-opt`: takes `mlir-opt`'s command line."""
+"""`bufferize-opt`: takes `mlir-opt`'s command line. docs/bufferize-opt.md describes it."""
 
+import gc
+import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
-from bufferize.errors import BufferizeError
-from bufferize.files import write_file
+from bufferize.cli.common import run_guarded, write_stdout
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the tool and return its exit status."""
-    from bufferize.ir.bindings import skip_op_classes
-    from bufferize.ir.source import Source
-    from bufferize.job import Job
-    from bufferize.options import Options, parse_options
-    from bufferize.rewrite.marks import annotate
+    """Run the tool on `argv` and return its exit status.
+
+    Without `argv` the process is the tool's own, and ends here: collecting garbage and taking the
+    IR apart would only cost time.
+    """
+    if argv is not None:
+        return run_guarded(lambda: _run(argv))
+    gc.disable()
+    status = run_guarded(lambda: _run(sys.argv[1:]))
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def _run(argv: Sequence[str]) -> int:
+    from bufferize.cli.opt.arguments import read_arguments
+    from bufferize.ir.bindings import MLIR_VERSION, skip_op_classes
 
     skip_op_classes()
-    words = iter(sys.argv[1:] if argv is None else argv)
-    path, output, passes, flags = "-", "/dev/stdout", [], set()
-    for word in words:
-        name, _, value = word.lstrip("-").partition("=")
-        if word == "-" or word[0] != "-":
-            path = word
-        elif name == "o":
-            output = value or next(words)
-        elif name.startswith(("split-", "allow-", "mlir-")):
-            flags.add(name)
-        else:
-            passes.append((name, value))
-    data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    whole = Source.from_bytes(data, "<stdin>" if path == "-" else path)
-    parts = [whole]
-    if "split-input-file" in flags and isinstance(whole.content, str):
-        parts = [Source(text, whole.name) for text in whole.content.split("// -----")]
-    texts, status = [], 0
-    for source in parts:
-        try:
-            module = source.parse()
-            for name, value in passes:
-                if name != "one-shot-bufferize":
-                    module.run_passes(f"any({name}{{{value}}})")
-                    continue
-                pairs = [w.partition("=") for w in value.split()]
-                options = Options(**parse_options((n, v if e else None) for n, e, v in pairs))
-                job = Job(source, options, module=module, named=False)
-                if options.test_analysis_only:
-                    annotate(job.outline(), job.relations, options)
-                else:
-                    job.rewrite(skip_filtered=True)
-            texts.append(module.text("mlir-print-op-generic" in flags) + "\n")
-        except BufferizeError as error:
-            print(error, file=sys.stderr)
-            status = 1
-            texts.append("")
-    write_file(Path(output), "// -----\n".join(texts))
-    return status
+    arguments = read_arguments(argv)
+    if arguments.has("help"):
+        from bufferize.cli.opt.usage import usage
+
+        write_stdout(usage())
+        return 0
+    if arguments.has("version"):
+        from bufferize import __version__
+
+        write_stdout(f"bufferize-opt {__version__} (MLIR {MLIR_VERSION})\n")
+        return 0
+    from bufferize.cli.opt.driver import run
+
+    return run(arguments)

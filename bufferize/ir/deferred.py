@@ -1,0 +1,35 @@
+"""Put off the parts of the bindings' package that only other programs need.
+
+`iree.compiler` imports IREE's compiler drivers, and `iree.compiler.ir` imports numpy. Together they
+take longer than bufferizing a small file.
+"""
+
+import sys
+from collections.abc import Mapping
+from importlib.util import find_spec, module_from_spec
+from typing import Any
+
+
+def defer(name: str, known: Mapping[str, Any] = {}) -> None:
+    """Enter the module `name` as imported, and run it once a name beyond `known` is asked of it."""
+    if name in sys.modules or (spec := find_spec(name)) is None or (loader := spec.loader) is None:
+        return
+    module = module_from_spec(spec)
+
+    def complete(attribute: str) -> Any:
+        if attribute == "__path__":  # Every `from` import asks whether it has a package.
+            raise AttributeError(attribute)
+        del vars(module)["__getattr__"]
+        loader.exec_module(module)
+        return getattr(module, attribute)
+
+    vars(module).update({k: v for k, v in known.items() if not k.startswith("__")})
+    vars(module)["__getattr__"] = complete
+    sys.modules[name] = module
+    parent, _, child = name.rpartition(".")
+    setattr(sys.modules[parent], child, module)
+
+
+def defer_compiler_drivers() -> None:
+    """Call this before the bindings are imported. It holds for the whole process."""
+    defer("iree.compiler")

@@ -301,14 +301,13 @@ class Emission:
                 raise Fault(f"gives '{have}' for the view {result.index}, which must be a '{want}'")
             return self._memory.whole(value, have)
         slot = self._summary.written.get(result, result)
-        given, holder = self._given.get(slot), _uncast(value)
-        behind = value
-        while behind != given and (step := self._stands_for.get(behind, _cast_from(behind))):
-            behind = step
-        if given is None or behind != given:
+        behind = [value]
+        while source := self._stands_for.get(behind[-1]) or _cast_from(behind[-1]):
+            behind.append(source)
+        if slot not in self._given or self._given[slot] not in behind:
             whose = f"operand {slot.index}" if isinstance(slot, Use) else "`allocate`"
             raise Fault(f"must give the buffer of {whose} for result {result.index}")
-        if holder != _uncast(self._buffers[slot].handle):  # It was copied for its layout.
+        if _uncast(value) != _uncast(self._buffers[slot].handle):  # It was copied for its layout.
             self._copy(self._memory.whole(value, have), self._buffers[slot], slot)
         return self._buffers[slot]
 

@@ -56,17 +56,10 @@ def properties_of(op: Handle) -> Handle | None:
         return None
     # Detached ops print in time that does not depend on the function around them.
     own = op.clone(False).operation
-    attributes = dict(op.attributes.items())
-    bare = ir.Operation.create(
-        op.name,
-        op.results.types,
-        items(op.operands),
-        attributes,
-        None,
-        len(op.regions),
-        op.location,
-        False,
-    ).operation
+    for name in dict(own.attributes.items()):
+        del own.attributes[name]
+    parts = op.name, op.results.types, items(op.operands)
+    bare = ir.Operation.create(*parts, regions=len(op.regions), loc=op.location, ip=False).operation
     long, short = (each.get_asm(skip_regions=True, use_local_scope=True) for each in (own, bare))
     own.erase()
     bare.erase()

@@ -21,8 +21,8 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.installed-dev
-	$(BIN)/python -m benchmarks $(BENCH_ARGS)
+bench: .venv/.installed-bench
+	@$(BIN)/python -m benchmarks $(BENCH_ARGS)
 
 # pip is the target because a venv whose creation failed halfway already has a python.
 $(BIN)/pip:
@@ -36,6 +36,11 @@ $(BIN)/pip:
 	@echo "Installing bufferize into .venv" >&2
 	@$(PIP_INSTALL) .
 	@touch $@
+
+.venv/.installed-bench: pyproject.toml | $(BIN)/pip
+	@echo "Installing bufferize and matplotlib into .venv" >&2
+	@$(PIP_INSTALL) ".[bench]"
+	@touch $@ .venv/.installed
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing bufferize and its development tools into .venv" >&2

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from bufferize.api import Analysis, Bufferized, analyze, rewrite
     from bufferize.errors import BufferizeError
+    from bufferize.extensions import load_descriptions, model
     from bufferize.op_filter import OpFilter
     from bufferize.options import Options
 
@@ -20,6 +21,8 @@ __all__ = [
     "Options",
     "__version__",
     "analyze",
+    "load_descriptions",
+    "model",
     "rewrite",
 ]
 
@@ -30,6 +33,8 @@ _HOMES = {
     "OpFilter": "op_filter",
     "Options": "options",
     "analyze": "api",
+    "load_descriptions": "extensions",
+    "model": "extensions",
     "rewrite": "api",
 }
 

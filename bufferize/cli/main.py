@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import importlib.util
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn, TypeAlias
@@ -35,8 +34,7 @@ def _run(argv: Sequence[str]) -> int | None:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     first = argv[0] if argv else "--help"
     for name in [first] if first in _COMMANDS else _COMMANDS:
-        if importlib.util.find_spec(f"bufferize.cli.{name}"):
-            importlib.import_module(f"bufferize.cli.{name}").register(subparsers)
+        importlib.import_module(f"bufferize.cli.{name}").register(subparsers)
     try:
         if first not in _COMMANDS and not first.startswith("-"):
             parser.error(f"unknown command '{first}'{suggestion(first, _COMMANDS)}")

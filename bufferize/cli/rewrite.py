@@ -4,9 +4,11 @@ import argparse
 from pathlib import Path
 
 from bufferize.cli.common import write_stdout
+from bufferize.cli.explain import add_max_copies
 from bufferize.cli.inputs import add_input, job_from
 from bufferize.cli.main import Subparsers
 from bufferize.errors import BufferizeError, Place
+from bufferize.explain import check_max_copies
 from bufferize.files import write_files
 
 
@@ -21,6 +23,7 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("--decisions", type=Path, metavar="OUT", help=help)
     help = "write the memory plan to a .json or .csv file; implies --plan-memory"
     parser.add_argument("--plan", type=Path, metavar="FILE", help=help)
+    add_max_copies(parser)
     parser.set_defaults(run=_run)
 
 
@@ -39,13 +42,15 @@ def _run(arguments: argparse.Namespace) -> None:
     if job.options.test_analysis_only:
         from bufferize.rewrite.marks import annotate
 
-        if arguments.plan:
+        if arguments.plan or arguments.max_copies is not None:
             raise BufferizeError("'test-analysis-only' emits no buffers to plan or count")
         outline = job.outline()
         annotate(outline, job.relations, job.options)
         text = outline.module.text()
     else:
         rewritten = job.rewrite()
+        if arguments.max_copies is not None:
+            check_max_copies(job, rewritten, arguments.max_copies)
         text = rewritten.module.text()
         if arguments.plan and (plan := rewritten.plan) is not None:
             as_json = arguments.plan.suffix.lower() == ".json"

@@ -44,11 +44,12 @@ def rewrite_module(
     if options.plan_memory or options.create_deallocs:
         from bufferize.rewrite.memory import free_buffers, plan_arenas
 
+        allocations = rewriter.memory.custom_allocations
         if options.plan_memory:
-            plan = plan_arenas(module, options.buffer_alignment or 1, options.engine)
+            plan = plan_arenas(module, options.buffer_alignment or 1, options.engine, allocations)
         if options.create_deallocs:
             free = partial(deallocate, options) if options.deallocation_fn else None
-            free_buffers(module, options.engine, free, rewriter.memory.custom_allocations)
+            free_buffers(module, options.engine, free, allocations)
         module.verify()
     return Rewritten(module, rewriter.costs, plan)
 

@@ -14,10 +14,10 @@ from support.tools import ToolError, mlir_tool, opt, pipe
 __all__ = ["Outcome", "ToolError", "execute", "lower", "opt"]
 
 LOWERING = (
+    "-lower-vector-mask",  # First, since the next pass can hang on `vector.mask`.
     "-convert-bufferization-to-memref",
     "-scf-forall-to-for",
     "-convert-linalg-to-loops",
-    "-lower-vector-mask",
     "-convert-vector-to-scf=full-unroll",
     "-memref-expand",
     "-expand-strided-metadata",

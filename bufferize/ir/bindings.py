@@ -44,6 +44,12 @@ def load_dialects(context: Handle, *names: str) -> None:
         context.get_dialect_descriptor(name)
 
 
+def load_hidden_dialects(context: Handle, data: bytes) -> None:
+    """Load `index` if `data` may use it. The bindings offer it only as a dependency of another."""
+    if b"index." in data or b"index\0" in data:
+        load_dialects(context, "transform")
+
+
 def indexing_maps(op: Handle) -> list[Handle] | None:
     """Return the affine map of each operand of a linalg structured op, or None for other ops."""
     from iree.compiler._mlir_libs import _mlirDialectsLinalg

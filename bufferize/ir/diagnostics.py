@@ -7,7 +7,7 @@ from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import Handle
 from bufferize.ir.locations import place_of
 
-_NOISE = ("see current operation", "Available dialects")
+_NOISE = ("see current operation", "Available dialects", "in bytecode version")
 
 
 class Diagnostic(NamedTuple):

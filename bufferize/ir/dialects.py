@@ -1,9 +1,9 @@
-"""Bridge the gap between the dialects of mlir-opt and those of the bindings."""
+"""Count a dialect as unregistered only if mlir-opt would, though the bindings have fewer."""
 
 import re
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle, load_dialects
+from bufferize.ir.bindings import load_dialects
 from bufferize.ir.module import Module, all_operations
 
 _LACKING = """
@@ -14,12 +14,6 @@ GENERIC_ONLY = frozenset(_LACKING.split())
 """mlir-opt has these dialects and the bindings do not, so they are read as unregistered ones."""
 
 _DIALECT_PREFIX = re.compile(rb"[#!]([A-Za-z_][\w$]*+)[.<]")
-
-
-def load_hidden_dialects(context: Handle, data: bytes) -> None:
-    """Load `index` if `data` may use it. The bindings offer it only as a dependency of another."""
-    if b"index." in data or b"index\0" in data:
-        load_dialects(context, "transform")
 
 
 def refuse_unregistered(module: Module, code: bytes) -> None:

@@ -4,6 +4,7 @@ import re
 
 from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import MLIR_VERSION, new_context
+from bufferize.ir.bytecode import producer
 from bufferize.ir.dialects import GENERIC_ONLY
 
 _VERSION = f"bufferize reads the syntax of MLIR {MLIR_VERSION}, and other versions may differ"
@@ -50,7 +51,7 @@ _RENAMED_ATTRIBUTES = {
     "linalg.buffer_layout": "bufferization.buffer_layout",
 }
 _UNKNOWN_OP = re.compile(r"(?:custom op|unregistered operation) '([^']+)'")
-_PRODUCER = re.compile(rb"ML\xefR.([ -~]{1,60})\0", re.DOTALL)
+_ATTRIBUTE_ERROR = re.compile("requires attribute|SegmentSizes")
 _SYNTAX_ERRORS = (
     "expected",
     "custom op",
@@ -82,19 +83,21 @@ def text_hints(text: str, error: BufferizeError) -> list[str]:
         if dialect in GENERIC_ONLY:
             advice = "print the input with mlir-opt's -mlir-print-op-generic"
             return [f"the dialect '{dialect}' can be read only in generic form; {advice}"]
+    is_syntax = error.message.startswith(_SYNTAX_ERRORS) or _ATTRIBUTE_ERROR.search(error.message)
     number = error.place.line if error.place else 0
-    line = "".join(text.split("\n", number)[number - 1 : number])[:10_000]
+    # The parser may stop at the first word after the op, which is on the next line.
+    lines = [line[:2_000] for line in text.split("\n", number)[max(number - 2, 0) : number]]
     for pattern, form in _CHANGED_FORMS.items():
-        if re.search(pattern, line):
+        if is_syntax and any(re.search(pattern, line) for line in lines):
             return [f"this may be the syntax of an older MLIR; today's is {form}"]
-    is_syntax = error.message.startswith(_SYNTAX_ERRORS) or "requires attribute" in error.message
     return [_VERSION] if is_syntax or unknown else []
 
 
 def bytecode_hints(data: bytes) -> list[str]:
     """Return notes for an error in reading the bytecode `data`."""
-    producer = _PRODUCER.match(data)
-    origin = f"was written by {producer[1].decode()}" if producer else "may be damaged"
+    writer = producer(data)
+    is_other = writer and not writer.startswith(f"MLIR{MLIR_VERSION}.")
+    origin = f"was written by {writer}" if is_other else "may be damaged"
     return [f"bufferize reads the bytecode of MLIR {MLIR_VERSION}, and this file {origin}"]
 
 

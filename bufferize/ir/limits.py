@@ -10,9 +10,11 @@ from itertools import accumulate
 from bufferize.errors import BufferizeError, Place
 
 MAX_BYTES = 2**31 - 1
-MAX_DEPTH = 2_500
+MAX_REGIONS = 1_100
+"""Open braces. A level of regions takes the parser about 3 KiB of a stack of usually 8 MiB."""
+MAX_DEPTH = 2_400
 """Open brackets of all kinds. A region takes one in custom form, and two in generic form."""
-MAX_OPERATORS = 2_500
+MAX_OPERATORS = 1_000
 """In one affine expression."""
 
 STRING_OR_COMMENT = r'"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+'
@@ -22,6 +24,7 @@ _DEFINITION = re.compile(rb"\n[ \t]*+([#!][\w$-]++)[ \t]*+=([^\n#!]*+[#!][^\n]*+
 _ALIAS = re.compile(rb"[#!][\w$-]++")
 _STEPS = bytes.maketrans(b"([{<)]}>", b"\1\1\1\1\xff\xff\xff\xff")
 _OPERATORS = bytes.maketrans(b"-*:={}<>", b"++,,,,,,")
+_NOT_BRACES = bytes(set(range(256)) - set(b"{}"))
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{<)]}>"))
 _NOT_OPERATORS = bytes(set(range(256)) - set(b"+-*,:={}<>"))
 
@@ -42,6 +45,7 @@ def code_of(text: bytes) -> bytes:
 def check_nesting(text: bytes, code: bytes, name: str) -> None:
     """Refuse text that nests too deeply. `code` is `code_of(text)`."""
     for exceeds, message in (
+        (_too_braced, f"regions are nested more than {MAX_REGIONS:,} deep, which is the limit"),
         (_too_deep, f"brackets are nested more than {MAX_DEPTH:,} deep, which is the limit"),
         (_too_long, f"an expression has more than {MAX_OPERATORS:,} operators, which is the limit"),
         (_too_chained, f"aliases are nested more than {MAX_DEPTH:,} deep, which is the limit"),
@@ -55,6 +59,10 @@ def _depth(code: bytes) -> int:
         code = code.replace(operator, b"")
     steps = memoryview(code.translate(_STEPS, _NOT_BRACKETS)).cast("b")
     return max(accumulate(steps), default=0)
+
+
+def _too_braced(code: bytes) -> bool:
+    return _depth(code.translate(None, _NOT_BRACES)) > MAX_REGIONS
 
 
 def _too_deep(code: bytes) -> bool:

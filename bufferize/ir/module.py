@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import Handle, ir, load_hidden_dialects, new_context
 from bufferize.ir.diagnostics import Diagnostic, diagnostic_error, read_diagnostic
 from bufferize.ir.locations import place_of, with_file_name
 
@@ -55,7 +55,9 @@ class Module:
     def bytecode(self, version: int | None = None) -> bytes:
         """Return the module as MLIR bytecode, in the newest version of the format by default."""
         # The bindings cannot rename the file in a location, so the name goes in through text.
-        named = ir.Module.parse(self.text(generic=True, locations=True), self.context)
+        text, context = self.text(generic=True, locations=True).encode(), new_context()
+        load_hidden_dialects(context, text)
+        named = ir.Module.parse(text, context)
         stream = io.BytesIO()
         try:
             named.operation.write_bytecode(stream, version)

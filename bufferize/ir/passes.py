@@ -42,10 +42,11 @@ _NAMES = """
 PASSES = frozenset(_NAMES.split())
 """The passes of mlir-opt that the bindings have too, less those that are or load a bufferizer."""
 
+INERT_PASSES = ("buffer-hoisting", "buffer-loop-hoisting", "promote-buffers-to-stack")
+"""These change nothing, since the bindings do not tell them that `memref.alloc` allocates."""
+
 _RUN_OTHERS = ("inline", "transform-interpreter")
-_BUFFERIZING_TRANSFORM = re.compile(
-    r"transform\.(iree\.|.*(one_shot_bufferize|bufferize_to_allocation|eliminate_empty_tensors))"
-)
+_BUFFERIZING_TRANSFORM = re.compile(r"transform\..*(bufferize|eliminate_empty_tensors)")
 _INLINER_PIPELINE = re.compile(r"""default-pipeline=(?!["'{]?(canonicalize|cse|)["'}]?(\s|$))""")
 
 

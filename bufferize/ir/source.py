@@ -8,15 +8,15 @@ from typing import NamedTuple, TypeVar
 from bufferize import progress
 from bufferize.errors import BufferizeError
 from bufferize.files import decode, read_bytes
-from bufferize.ir.bindings import Handle, ir, new_context
+from bufferize.ir.bindings import Handle, ir, load_hidden_dialects, new_context
+from bufferize.ir.bytecode import MAGIC, read_bytecode
 from bufferize.ir.diagnostics import InvalidIR, diagnostic_error
-from bufferize.ir.dialects import load_hidden_dialects, refuse_unregistered
+from bufferize.ir.dialects import refuse_unregistered
 from bufferize.ir.hints import bytecode_hints, refuse_older_attributes, text_hints
 from bufferize.ir.limits import check_nesting, check_size, code_of
 from bufferize.ir.locations import without_locations
 from bufferize.ir.module import Module
 
-_BYTECODE = b"ML\xefR"
 _T = TypeVar("_T")
 
 
@@ -29,7 +29,7 @@ class Source(NamedTuple):
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "Source":
         check_size(len(data), name)
-        return cls(data if data.startswith(_BYTECODE) else decode(data), name)
+        return cls(data if data.startswith(MAGIC) else decode(data), name)
 
     @classmethod
     def from_file(cls, path: Path) -> "Source":
@@ -100,6 +100,7 @@ class Source(NamedTuple):
 def _read(data: bytes, allow_unregistered: bool) -> Handle:
     context = new_context(allow_unregistered)
     load_hidden_dialects(context, data)
-    module = ir.Module.parse(data, context)
+    parse = read_bytecode if data.startswith(MAGIC) else ir.Module.parse
+    module = parse(data, context)
     context.allow_unregistered_dialects = True  # A user's model may emit such ops.
     return module

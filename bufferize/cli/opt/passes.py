@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import replace
@@ -86,7 +87,7 @@ def prepare(step: Step) -> Pass:
 
 
 def _foreign(step: Step) -> Callable[[Unit], None]:
-    from bufferize.ir.passes import PASSES, required_anchor, run_pass
+    from bufferize.ir.passes import INERT_PASSES, PASSES, required_anchor, run_pass
 
     if step.name in TEXT_OPTIONS:
         usage = f'-one-shot-bufferize="{step.name}"'
@@ -95,6 +96,8 @@ def _foreign(step: Step) -> Callable[[Unit], None]:
         hint = suggestion(step.name, [*PASSES, *OWN_PASSES, *FLAGS])
         note = f"if mlir-opt has it, pipe into that: bufferize-opt ... | mlir-opt -{step.name}"
         raise BufferizeError(f"there is no pass or flag '{step.name}'{hint}", notes=[note])
+    if step.name in INERT_PASSES:
+        print(f"warning: '{step.name}' has no effect here; pipe into mlir-opt", file=sys.stderr)
     needed = required_anchor(step.name, step.options)
     anchors = step.anchors if step.anchors is not None else (needed,) if needed else ()
 

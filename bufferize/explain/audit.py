@@ -36,7 +36,8 @@ class Auditor:
         self._job = job = Job(source, options, module=outline.module)
         self._index = Index(job.relations.facts, source.name)
         self._late = Checker(job.relations, self._marked).late_copies()
-        self._checker = Checker(job.relations, self._marked | self._late)
+        self.out_of_place = self._marked | self._late
+        self._checker = Checker(job.relations, self.out_of_place)
         self._rows = self._checker.derive([*operands.RELATIONS, "use_initialized", "store_in_way"])
         self._copied = ids(self._rows["use_initialized"])
 
@@ -57,7 +58,7 @@ class Auditor:
     def audit(self) -> Audit:
         forced = {u: v for u, v in self._checker.sure_verdicts().items() if u in self._marked}
         forced |= self._checker.tried_verdicts(self._marked - forced.keys())
-        wary = Checker(self._job.relations, self._marked | self._late, as_upstream=True)
+        wary = Checker(self._job.relations, self.out_of_place, as_upstream=True)
         cautious = wary.tried_verdicts(self._marked - forced.keys())
         unforced = self._marked - forced.keys() - cautious.keys()
         return Audit(

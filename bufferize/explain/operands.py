@@ -102,10 +102,10 @@ class OperandReasons:
         index = self._index
         # The last read is the one that keeps the old contents longest.
         definition, write, read = max(conflicts, key=lambda row: (row[1] == use, row[2], -row[1]))
-        name, same_op = index.name(definition), index.op(read) == index.op(write)
-        if same_op:
+        name = index.name(definition)
+        if read != write and index.op(read) == index.op(write):
             when, needed = "while it still reads it", "the same op reads it here"
-        elif read < write:
+        elif read <= write:
             when, needed = "before the next iteration reads it", "the next iteration reads it here"
         elif index.holds("function_return", read):
             when, needed = "before it is returned", "its old contents are returned here"
@@ -141,11 +141,11 @@ class OperandReasons:
                 f"repeat {index.at(index.value(use))} for each user of {index.name(use)}, "
                 "as the default analysis-heuristic does"
             )
-        if index.op(read) == index.op(write):
+        if read != write and index.op(read) == index.op(write):
             if index.holds("model_moves", read):
                 return f"make the two windows of {writer} equal, or disjoint with constant bounds"
             return f"give {writer} a destination that is apart from its input {old}"
-        if read < write:
+        if read <= write:
             return (
                 f"carry {index.name(definition)} through the loop if each iteration should build "
                 "on the last, or else define it inside the loop"

@@ -62,13 +62,14 @@ class Checker:
 
     def faults(self) -> dict[int, Verdict]:
         """Return what is wrong with each in-place write."""
-        found = self.derive(_WANTED)
-        verdicts: defaultdict[int, Verdict] = defaultdict(lambda: Verdict([], []))
+        found = self.derive([*_WANTED, "write_idle"])
+        idle = ids(found["write_idle"])
+        conflicts = keyed((row[1], *row) for row in found["violated_read"])
+        verdicts: dict[int, Verdict] = {}
         for reason, write in found["violation"]:
-            verdicts[write].reasons.append(reason)
-        for row in found["violated_read"]:
-            verdicts[row[1]].conflicts.append(row)
-        return dict(verdicts)
+            if reason != "conflict" or write not in idle:
+                verdicts.setdefault(write, Verdict([], conflicts[write])).reasons.append(reason)
+        return verdicts
 
     def sure_verdicts(self) -> dict[int, Verdict]:
         """Return some of what `tried_verdicts` would, from a single run."""

@@ -15,6 +15,7 @@ from bufferize.models import DESCRIBED, built_in_model
 
 _Class = TypeVar("_Class", bound=type)
 _OP_NAME = re.compile(r"[A-Za-z_][\w$]*(\.[\w$-]+)+", re.ASCII)
+_FUNCTION_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _METHODS = ("describe", "rewrite")
 
 _lock = threading.Lock()
@@ -104,8 +105,8 @@ def _check(description: Description) -> None:
             raise BufferizeError(f"{op!r} is not the name of an op, such as 'my.scale'", origin)
     if built_in_model(name):
         raise BufferizeError(f"'{name}' has a built-in model, which cannot be replaced", origin)
-    if call is not None and not (isinstance(call, str) and call and not call.startswith("@")):
-        raise BufferizeError(f"{call!r} is not the name of a function, without '@'", origin)
+    if call is not None and not (isinstance(call, str) and _FUNCTION_NAME.fullmatch(call)):
+        raise BufferizeError(f"{call!r} is not the name of a function, such as 'scale'", origin)
     ways = {"`rewrite`": description.rewrite, "`rename`": rename, "`call`": call}
     if len(given := [way for way, value in ways.items() if value is not None]) > 1:
         raise BufferizeError(f"'{name}' has both {given[0]} and {given[1]}; keep one", origin)

@@ -38,6 +38,14 @@ def test_an_op_keeps_all_but_its_tensor_results(name):
     assert '"0x0100000005"' in str(module)
 
 
+@pytest.mark.parametrize(("read", "copies"), [("%a", 0), ("%b", 1)])
+def test_a_region_may_read_the_destination_while_it_is_written(read, copies):
+    model("my.op")(Writes)
+    region = f"""({{ ^bb0(%i: index): %e = tensor.extract {read}[%i] : {T}
+                     "my.yield"(%e) : (i32) -> () }})"""
+    assert bufferized(unary().replace("%x) :", f"%x) {region} :")).count("memref.copy") == copies
+
+
 def test_properties_need_not_be_a_dictionary():
     model("my.op")(Writes)
     text = bufferized(unary().replace("%x) :", '%x) <"fast"> :'), **IDENTITY)

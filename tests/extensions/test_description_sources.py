@@ -63,6 +63,7 @@ def test_a_file_describes_an_op_and_can_be_loaded_again(tmp_path, name, text, en
         ("[my.op]\nreads = [0]", ":6: error: 'my.op' is described twice"),
         ("[linalg.mine]\nreads = [0]", ":6: error: 'linalg.mine' has a built-in model"),
         ('rename = "my.b"', ":2: error: 'my.op' has both `rename` and `call`"),
+        ('[my.b]\nreads = [0]\ncall = "@f"', ":6: error: '@f' is not the name of a function"),
         ("contiguous = 1", ":6: error: 'contiguous' must be true or false"),
         ("rename = my.b\n", ":6:10: error: this is not valid TOML"),
     ],

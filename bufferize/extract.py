@@ -51,6 +51,8 @@ def _add_values(outline: Outline, facts: OpFacts) -> None:
                 raise outline.error(owner, f"sparse tensors are not supported: {name}", note)
             if (elements := element_count(value.type.shape)) is not None:
                 facts.add("type_size", name, min(elements, 2**30))
+                kib = -(-(byte_size(value.type) or elements) // 1024)
+                facts.add("type_weight", name, min(kib, 2**22))
         if value.op is None:
             facts.rows["block_argument"].append((value.id, value.block.id))
         else:

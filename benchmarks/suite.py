@@ -1,5 +1,6 @@
 """What is measured, on models and on generated modules."""
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from benchmarks.generated_code import LEAST_RUNS, estimated_seconds, time_forwar
 from benchmarks.workloads import workload
 
 PLANNED = "plan-memory"
+_JIT_SECONDS = 60
 Compilers = Mapping[str, Compiler]
 Scaling = dict[str, dict[int, dict[str, Usage]]]
 """The usage by family, number of ops and compiler."""
@@ -60,7 +62,7 @@ def measure_model(path: Path, compilers: Compilers, limits: Limits) -> ModelResu
             result.failed(name, error)
     if len(outputs) < 2:
         return result
-    if "tensor<?" in text:
+    if re.search(r"@forward\(.*tensor<[\dx]*[?*]", text):
         result.notes.append("not run: dynamic shapes")
     elif LEAST_RUNS * estimated_seconds(outputs[PEER]) > limits.run:
         result.notes.append(f"not run: over {limits.run:g} s")
@@ -79,7 +81,7 @@ def _run(model: str, compilers: Compilers, limits: Limits, result: ModelResult) 
     for name in (PEER, CLINGO):
         try:
             output, _ = compilers[name].run(text, "create-deallocs")
-            timing = time_forward(output, limits.repeat, timeout=4 * limits.run)
+            timing = time_forward(output, limits.repeat, timeout=_JIT_SECONDS + 4 * limits.run)
         except ToolError as error:
             result.failed(name, error)
             return

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from bufferize.errors import BufferizeError
 from bufferize.explain.audit import Auditor
+from bufferize.explain.report import Reason
 from bufferize.ir.source import Source
 from bufferize.job import Job
 from bufferize.options import Options
@@ -21,12 +22,14 @@ from bufferize.options import Options
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from support.execution import execute
-from support.programs import program
+from support.programs import generate, program
 from support.tools import ToolError, opt
 
 PASS = "-one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
 # mlir-opt has no model for these, or refuses nearly every program that has them.
 REFUSED = ("affine_*", "gather", "scatter", "pack*", "vector_mask", "materialize*", "forall_peek")
+# mlir-opt takes these to need nothing of an operand, and so allocates for it without copying.
+MISREAD = ("generic_diagonal", "global_store")
 
 
 def runs_right(memrefs: str, expected: int) -> bool | None:
@@ -59,14 +62,28 @@ def replay(auditor: Auditor, source: Source, expected: int) -> str:
     return outcomes[runs_right(module.text(), expected)]
 
 
-def classify(marked: str, expected: int, right: bool) -> str:
+def classify(seed: int, size: int) -> str | None:
+    """Return the kind of outcome, or None if mlir-opt refuses the program or crashes."""
+    if (outcome := peer_outcome(seed, size)) is None:
+        return None
+    marked, expected, right = outcome
     source = Source(marked)
     auditor = Auditor(source, Options(), function_boundaries=True)
-    codes = sorted({reason.code for fault in auditor.faults for reason in fault.reasons})
-    if bool(codes) != right:
-        return "caught" if codes else "quiet and right"
-    kind = f"alarm on a right result ({', '.join(codes)})" if codes else "missed"
+    reasons = [reason for fault in auditor.faults for reason in fault.reasons]
+    if bool(reasons) != right:
+        return "caught" if reasons else "quiet and right"
+    if reasons:
+        kind = f"alarm on a right result, {min(map(alarm_kind, reasons))}"
+    else:
+        steps = generate(seed, size, REFUSED).kinds
+        kind = f"missed, with {next((s for s in MISREAD if s in steps), 'other steps')}"
     return f"{kind}, {replay(auditor, source, expected)}"
+
+
+def alarm_kind(reason: Reason) -> str:
+    if any(link.how not in ("view", "update") for link in reason.chain):
+        return "through a join or a call"
+    return "direct conflict" if reason.code == "conflict" else reason.code
 
 
 def main() -> None:
@@ -80,9 +97,9 @@ def main() -> None:
     for seed in itertools.count(arguments.first):
         if measured >= arguments.programs:
             break
-        outcome = peer_outcome(seed, arguments.size)
-        seeds[classify(*outcome) if outcome else "left out: mlir-opt fails on it"].append(seed)
-        measured += outcome is not None
+        kind = classify(seed, arguments.size)
+        seeds[kind or "left out: mlir-opt fails on it"].append(seed)
+        measured += kind is not None
     for kind, found in sorted(seeds.items()):
         print(f"{len(found):5}  {kind}; first seeds: {', '.join(map(str, found[:8]))}")
 

@@ -2,7 +2,7 @@
 
 from bufferize.analysis import Rows
 from bufferize.explain import operands
-from bufferize.explain.index import Index, keyed
+from bufferize.explain.index import Index, ids, keyed
 from bufferize.explain.layouts import layout_reason
 from bufferize.explain.moves import move_reason
 from bufferize.explain.report import Reason
@@ -45,8 +45,12 @@ class Causes:
 
     def __init__(self, index: Index, rows: Rows) -> None:
         self._index = index
+        self._out_of_place = ids(rows["out_of_place"])
         self._operands = operands.OperandReasons(index, rows)
         self._rows = {name: keyed(rows[name]) for name in _KEYED}
+        for value, type in index.rows("value_type"):
+            if type.startswith("tensor<*"):  # No rule can look inside a type.
+                self._rows["layout_origin"][value].append(("unranked",))
 
     def of(self, cost: Cost) -> tuple[Reason, ...]:
         index, rows, subject, chains = self._index, self._rows, cost.subject, self._operands.chains
@@ -60,12 +64,23 @@ class Causes:
             case "spare":
                 return (self._spare(subject),)
         whys = [why for (why,) in rows["copy_reason"][subject]]
+        if not whys and subject in self._out_of_place:
+            return (self._given(subject),)
         blank = subject not in index.operands or index.holds(
             "model_undefined", index.value(subject)
         )
         if not whys or rows["use_refilled"][subject] or (blank and whys == ["shared destination"]):
             return (self._new_buffer(subject),)
         return self._operands.of(subject, whys, rows["copy_conflict"][subject])
+
+    def _given(self, use: int) -> Reason:
+        index = self._index
+        return Reason(
+            "given",
+            f"the saved decisions put {index.name(use)} of {index.op_name(use)} out of place",
+            "move its row from out_of_place.csv back to in_place.csv, or drop '--decisions'",
+            (index.note("write", use, "this gets a buffer of its own"),),
+        )
 
     def _new_buffer(self, site: int) -> Reason:
         index = self._index

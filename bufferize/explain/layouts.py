@@ -27,6 +27,7 @@ _ORIGINS = {
     ),
     "result": ("the callee may return any strides", f"pass {_IDENTITY}"),
     "memref": ("this has the layout of its memref", "give {at} a memref with the identity layout"),
+    "unranked": ("a cast from this unranked tensor may have any strides", "keep {name} ranked"),
     "transpose": (
         "this transpose is a view, with permuted strides",
         "pass {name} in already transposed",
@@ -56,7 +57,10 @@ def layout_reason(
     found = []
     if source.layout is not None:
         search = chains.origins(index.value(use), origins, use, certain=True)
-        found = list(islice(search, _ORIGINS_SHOWN))
+        for value, chain in islice(search, _ORIGINS_SHOWN):
+            found.append((value, chain))
+            if ("opaque",) in origins[value]:  # Its layout owes nothing to its op's operands.
+                break
     notes, cures = [needs], []
     if crosses:
         cures.append(

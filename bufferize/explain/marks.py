@@ -61,12 +61,14 @@ def has_function_boundaries(outline: Outline, out_of_place: set[int]) -> bool:
         return False
     if any(op.attribute(_EQUIVALENT) is not None for op in returns):
         return True
-    noted = [
-        _ACCESS in argument_attributes(function, argument.index)
+    noted = {
+        function: _ACCESS in argument_attributes(function, argument.index)
         for function in _defined_functions(outline)
         for argument in function.regions[0].blocks[0].arguments
-    ]
-    return any(noted) or not noted
+    }
+    # A function that is, or leads to, a recursion gets no notes either way.
+    callers = {outer for op in outline.ops if op.name == "func.call" for outer in op.ancestors()}
+    return any(noted.values()) or noted.keys() <= callers
 
 
 def forget_access(outline: Outline) -> None:

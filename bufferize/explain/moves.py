@@ -17,18 +17,17 @@ _BLOCKED = {
     "existing": (
         "because it is in a buffer that exists already",
         "{culprit} is not allocated here, so it cannot be built in the destination",
-        "keep {culprit} in a tensor as large as the result, and write only the new part into that "
-        "with tensor.insert_slice",
+        "let the code that produces {culprit} write it straight into the larger tensor",
     ),
     "part": (
         "because it is only a part of a buffer",
         "{name} is cut from this",
-        "split {culprit_at}, so that an op of its own computes {name}",
+        "compute {name} with an op of its own, in place of cutting it from {culprit}",
     ),
     "unsure": (
         "because it is not known to be a whole new buffer",
         "this may be a part of a buffer, or one from elsewhere",
-        "pass a slice of the destination to {culprit_at}, and compute {name} in that",
+        "start the computation of {name} from a slice of the destination",
     ),
     "elsewhere": (
         "because it is built in another destination",
@@ -75,6 +74,11 @@ _BLOCKED = {
         "its buffer is needed from here on",
         "compute the offsets and sizes of {at} above {culprit_at}",
     ),
+    "input": (
+        "because it is computed from the destination",
+        "this reads the memory that the result would go to",
+        "let {culprit_at} read only the window that {name} replaces, element by element",
+    ),
     "busy": (
         "because the destination is in use while it is computed",
         "the destination is touched here",
@@ -95,15 +99,15 @@ _BLOCKED = {
         "threads read each other's parts of this",
         "let each thread read only the slice of {culprit} that it writes back",
     ),
-    "copied": (
-        "because the destination is itself copied first",
-        "this gets a buffer of its own",
-        "remove the copy of {culprit}, which has its own entry in this report",
-    ),
     "late": (
         "because the destination is not there yet when it is computed",
         "the destination is defined here",
         "define {culprit} above the op that computes {name}, and in the same block",
+    ),
+    "own": (
+        "because the destination gets its buffer only there",
+        "this gets a buffer of its own",
+        "compute {name} with a slice of the destination as its 'outs'",
     ),
 }
 
@@ -150,7 +154,7 @@ def move_reason(index: Index, chains: Chains, source: int, blocked: Sequence[Row
     culprit = next(row[1] for row in blocked if row[0] == why) or source
     words |= {"culprit": index.name(culprit), "culprit_at": index.at(culprit)}
     if note:
-        role = "read" if culprit > source or why == "busy" else "definition"
+        role = "read" if culprit > source or why in ("input", "busy") else "definition"
         notes.append(index.note(role, culprit, note.format(**words)))
     chain = (
         chains.between(index.value(source), culprit, source) if why in ("existing", "part") else ()

@@ -182,17 +182,24 @@ class OperandReasons:
         )
 
     def _raced(self, use: int) -> Reason:
-        index, name = self._index, self._index.name(use)
-        notes = [index.note("definition", index.value(use), f"{name} is not one thread's own")]
-        if loop := self._parallel.get(use):
+        index, loop = self._index, self._parallel.get(use, 0)
+        outside = self.chains.origins(index.value(use), range(loop), use, certain=True)
+        root, chain = next(outside, (index.value(use), ()))
+        name = index.name(root)
+        notes = [
+            index.note("definition", root, f"{name} is not one thread's own"),
+            self._write(use),
+        ]
+        if loop:
             notes.append(index.note("related", loop, "this region may run in several threads"))
         return Reason(
             "parallel",
             f"{index.op_name(use)} {self._overwrites} {name}, which other threads use too",
-            f"define {name} inside the region, or write only the slice of its shared_outs "
-            "that this thread inserts back",
-            (*notes, self._write(use)),
-            root=index.value(use),
+            "write into a tensor that is defined inside the region, or into the slice of its "
+            "shared_outs that this thread inserts back",
+            tuple(notes),
+            chain,
+            root,
         )
 
     def _written_twice(self, use: int) -> Reason:

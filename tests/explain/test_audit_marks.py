@@ -175,3 +175,20 @@ def test_the_short_cuts_agree_with_trying_each_operand_alone(seed):
     assert moved and checker.tried_verdicts(moved).keys() == forced
     for use, verdict in checker.sure_verdicts().items():
         assert use in forced and set(verdict.conflicts) <= set(alone[use]["violated_read"])
+
+
+@pytest.mark.mlir
+def test_putting_an_updated_slice_back_corrupts_nothing():
+    text = by_mlir_opt(
+        expand("""\
+    func.func @f(%t: T, %x: f32, %i: index) -> (T, f32) {
+      %part = tensor.extract_slice %t[1] [2] [1] : T to H
+      %new = tensor.insert %x into %part[%i] : H
+      %all = tensor.insert_slice %new into %t[1] [2] [1] : H into T
+      %y = tensor.extract %new[%i] : H
+      return %all, %y : T, f32
+    }""")
+    )
+    assert counts(audit(text)) == (0, 0, 0, 0)
+    shifted = audit(text.replace("into %arg0[1]", "into %arg0[2]"))
+    assert "tensor.insert_slice" in {fault.spot.op for fault in shifted.faults}

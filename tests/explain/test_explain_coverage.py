@@ -41,6 +41,8 @@ def check_all_explained(text, **options):
         for reason in item.reasons:
             assert reason.message and reason.cure and reason.notes
             assert all(0 < note.spot.place.line <= len(lines) for note in reason.notes)
+            if reason.code == "move-unoptimized":
+                assert job.options.analysis_heuristic != "default" or job.options.copy_before_write
             if reason.code == "conflict":
                 _, write, read = reason.notes[:3]
                 assert reason.chain or write.spot.value == read.spot.value

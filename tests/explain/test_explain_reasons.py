@@ -1,7 +1,10 @@
 """Each kind of copy and allocation gets the right cause, and following its cure removes it."""
 
 import pytest
-from explain_support import CONFLICT, chain, explain, notes, only_copy
+from explain_support import CONFLICT, chain, explain, job_of, notes, only_copy
+
+from bufferize.explain.explanation import Explanation
+from bufferize.job import Job
 
 HEURISTICS = ["default", "bottom-up", "top-down", "bottom-up-from-terminators"]
 
@@ -262,3 +265,10 @@ def test_a_buffer_lives_on_behind_a_join():
       return %z : f32
     }""").report
     assert report.peak_bytes == 24
+
+
+def test_a_copy_that_only_saved_decisions_ask_for_says_so():
+    job = job_of(CONFLICT.replace("tensor.extract %t", "tensor.extract %new"))
+    decided = {"out_of_place": job.relations["model_writes"]}
+    (item,) = Explanation(Job(job.source, job.options, decided=decided)).report.copies
+    assert item.reasons[0].code == "given"

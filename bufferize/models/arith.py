@@ -73,5 +73,5 @@ class Select(Elementwise):
             super().rewrite(op, rewriter)
             return
         for use in op.uses:
-            rewriter.forward(use, op.results[0])
+            rewriter.arrives(op.results[0], rewriter.forward(use, op.results[0]))
         rewriter.retype(op.results[0])

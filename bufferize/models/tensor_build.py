@@ -106,7 +106,9 @@ class Concat(OpModel):
 
     def window(self, op: Op, source: Use, types: BufferTypes) -> Window:
         dim, shape = op.attribute("dim").value, source.value.type.shape
-        start = sum(use.value.type.shape[dim] for use in op.uses[: source.index])
+        if op not in types.memo:
+            types.memo[op] = [0, *accumulate(use.value.type.shape[dim] for use in op.uses)]
+        start = types.memo[op][source.index]
         return Window.dense([start if k == dim else 0 for k in range(len(shape))], shape)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
@@ -160,7 +162,7 @@ class Pad(OpModel):
             if is_inside(element, body):
                 body.operations[0].move_before(op.handle)
                 rewriter.build.before(op.handle)
-            if memory.is_window(rewriter.buffer(source), result, inner):
+            if source.id in rewriter.decisions.placed_sources:
                 for border in _borders(inner, result.type.shape or ()):
                     memory.fill(element, memory.subview(result, border, border.sizes))
             else:

@@ -31,6 +31,8 @@ class BufferTypes:
         self.values = {value.id: value for value in outline.values}
         self.uses = {use.id: use for op in outline.ops for use in op.uses}
         self.windowed = {use for use, _ in facts.get("model_window", ())}
+        self.memo: dict[Op, list[int]] = {}
+        """What models have worked out once for all operands of an op."""
         self._sources: defaultdict[int, list[Use]] = defaultdict(list)
         for relation in ("model_updates", "model_view", "model_forwards"):
             for use, value in facts.get(relation, ()):

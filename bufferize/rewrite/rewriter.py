@@ -212,7 +212,7 @@ class Rewriter:
         type = type or self.types.of(value)
         value.handle.set_type(self.build.type(type))
         self._buffers[value] = self.memory.whole(value.handle, type)
-        if value in self._arrived:
+        if len(self._arrived.get(value, ())) == 1:
             self._buffers[value] = self._buffers[value]._replace(
                 place=next(iter(self._arrived[value]))
             )

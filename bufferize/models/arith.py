@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from bufferize.ir.attributes import (
@@ -16,18 +17,27 @@ if TYPE_CHECKING:
     from bufferize.rewrite.rewriter import Rewriter
 
 
+def elements_of(op: Op) -> Handle | str:
+    """Return the attribute `value`: as text if complex, which the bindings cannot hold."""
+    try:
+        return op.attribute("value")
+    except TypeError:
+        text = op.handle.get_asm(print_generic_op_form=True, use_local_scope=True)
+        return re.findall(r"\bvalue = (dense<[^>]*> : tensor<.*?>)(?:}>|, \w+ =)", text)[0]
+
+
 @model("arith.constant")
 class Constant(OpModel):
     """Becomes a read-only `memref.global`. Equal constants share one."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.add("model_read_only", op.results[0])
-        if splat_value(op.attribute("value")) is not None:
+        if splat_value(elements_of(op)) is not None:
             facts.add("model_uniform", op.results[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         type = rewriter.types.of(op.results[0])
-        name = rewriter.constants.symbol(op, type, op.attribute("value"))
+        name = rewriter.constants.symbol(op, type, elements_of(op))
         rewriter.replace(op, rewriter.build.value("memref.get_global", [], type, {"name": name}))
 
     def scalar(self, op: Op, rewriter: Rewriter) -> Handle:

@@ -14,6 +14,7 @@ from bufferize.ir.types import (
     element_count,
     read_tensor,
 )
+from bufferize.models.arith import elements_of
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
 
@@ -56,14 +57,16 @@ class Global(OpModel):
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         if read_tensor(op.attribute("type").value) is None:
             return
-        value = op.attribute("value")
-        attributes = {name: a for name, a in op.attributes().items() if name.startswith("sym_")}
+        value = elements_of(op)
+        is_given = is_elements(value) or isinstance(value, str)
+        named = {name: op.attribute(name) for name in ("sym_name", "sym_visibility")}
+        attributes = {name: a for name, a in named.items() if a is not None}
         attributes["type"] = str(_global_type(op, rewriter.types))
-        if is_elements(value) or value is None:
+        if is_given or value is None:
             attributes["initial_value"] = "unit" if value is None else value
-        if op.attribute("is_mutable") is None and is_elements(value):
+        if op.attribute("is_mutable") is None and is_given:
             attributes["constant"] = "unit"
-        rewriter.build.create("memref.global", attributes=attributes)
+        rewriter.constants.define(attributes)
         rewriter.erase(op)
 
 

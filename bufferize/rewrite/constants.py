@@ -1,8 +1,9 @@
 """The globals that hold tensor constants."""
 
 import re
+from collections.abc import Mapping
 
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import Handle, ir
 from bufferize.ir.builder import Builder
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import MemRef
@@ -38,10 +39,21 @@ class Constants:
             self._build.before(
                 table.handle.regions[0].blocks[0].operations[0], user.handle.location
             )
-            self._build.create("memref.global", attributes=attributes)
+            self.define(attributes)
             self._build.restore(outside)
             self._symbols[table, elements, type] = f"@{name}"
         return self._symbols[table, elements, type]
+
+    def define(self, attributes: Mapping[str, Handle | str]) -> None:
+        """Emit a `memref.global`. Initial elements that are text can only be parsed with it."""
+        build, elements = self._build, attributes.get("initial_value")
+        if not isinstance(elements, str) or elements == "unit":
+            build.create("memref.global", attributes=attributes)
+            return
+        properties = ", ".join(f"{name} = {value}" for name, value in attributes.items())
+        with build.lent():
+            text = f'"memref.global"() <{{{properties}}}> : () -> () {build.location}'
+            ir.InsertionPoint.current.insert(ir.Operation.parse(text))
 
     def _new_name(self, table: Op, type: MemRef) -> str:
         if table not in self._taken:

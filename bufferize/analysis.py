@@ -16,10 +16,10 @@ def main_program() -> Program:
 
 
 class Relations:
-    """The input and derived relations of one program. Each is evaluated when it is first asked for.
+    """The input and derived relations of one program. Each is derived on first use.
 
-    `decided` replaces the decisions of the rules by the given rows of `out_of_place`, and perhaps of
-    `copy_reason` and `copy_conflict`.
+    `decided` replaces the decisions of the rules by the given rows of `out_of_place`, and perhaps
+    of `copy_reason` and `copy_conflict`.
     """
 
     def __init__(

@@ -37,6 +37,13 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path))
 
 
+def spreadsheet_safe(cell: object) -> object:
+    """Keep a spreadsheet from taking the text of a CSV cell for a formula."""
+    if isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r\n")):
+        return f"'{cell}"
+    return cell
+
+
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, keeping its mode and any link to it. Text is written as UTF-8."""
     _write_all({path: content})

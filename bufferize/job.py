@@ -1,4 +1,4 @@
-"""One source and its options on the way through the pipeline. The API and the tools build on this."""
+"""One source and its options on the way through the pipeline, for the API and the tools."""
 
 from bufferize import progress
 from bufferize.analysis import Relations, Rows
@@ -16,8 +16,8 @@ from bufferize.rewrite.driver import Rewritten, rewrite_module
 class Job:
     """Parses a source and extracts its facts. Relations are derived as they are needed.
 
-    `module` is the source if it is parsed already, and belongs to the job from then on. `named` adds
-    the facts that only people read. `program` and `decided` are as in `Relations`.
+    `module` is the source if it is parsed already, and belongs to the job from then on. `named`
+    adds the facts that only people read. `program` and `decided` are as in `Relations`.
     """
 
     def __init__(
@@ -43,7 +43,7 @@ class Job:
         progress.stage("analyzing")
 
     def outline(self) -> Outline:
-        """Return an outline of the source that the caller may change. Its ids are those of the facts."""
+        """Return an outline of the source, with the ids of the facts, for the caller to change."""
         try:
             return self._unused.pop()
         except IndexError:

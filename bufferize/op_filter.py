@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from bufferize.errors import BufferizeError, suggestion
@@ -75,3 +75,14 @@ def entries(op_filter: OpFilter | None, dialects: tuple[str, ...] = ()) -> list[
     """Return the entries of a filter, with an allow entry for each of `dialects`."""
     own = [] if op_filter is None else op_filter._entries
     return [*own, *(Entry("allow", "dialect", name) for name in dialects)]
+
+
+def filter_of(rows: Iterable[Entry]) -> OpFilter | None:
+    """Return a filter with these entries, or None if there are none."""
+    joined = OpFilter()
+    for entry in rows:
+        if entry.predicate:  # It is numbered again, so that its name stays unique.
+            joined._add(entry.effect, "operation", (entry.predicate,))
+        else:
+            joined._entries.append(entry)
+    return joined if joined._entries else None

@@ -11,7 +11,7 @@ from bufferize.op_filter import OpFilter
 
 _LAYOUTS = ("infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map")
 _HEURISTICS = ("default", "bottom-up", "top-down", "bottom-up-from-terminators", "fuzzer")
-_OLDER_NAMES = {
+OLDER_NAMES = {
     "allow-return-allocs": "allow-return-allocs-from-loops",
     "allow-return-memref": "allow-return-allocs-from-loops",
 }
@@ -144,7 +144,7 @@ def parse_options(pairs: Iterable[tuple[str, str | None]]) -> dict[str, Any]:
     """Convert (name, text) pairs to arguments of `Options`. The items of a list add up."""
     values: dict[str, Any] = {}
     for written, text in pairs:
-        name = _OLDER_NAMES.get(written, written)
+        name = OLDER_NAMES.get(written, written)
         if name not in TEXT_OPTIONS:
             raise BufferizeError(f"unknown option '{name}'{suggestion(name, TEXT_OPTIONS)}")
         spec = TEXT_OPTIONS[name]

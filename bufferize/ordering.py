@@ -28,7 +28,7 @@ def ranked_uses(facts: Rows, decidable: Iterable[Row], heuristic: str, seed: int
 def _from_terminators(facts: Rows) -> list[int]:
     """List the ops that each terminator's operands come from, within its block, depth first."""
     block_of = {op: block for op, _, block, _ in facts.get("op", ())}
-    definer = dict(facts.get("result", ()))
+    definer = {row[0]: row[1] for row in facts.get("result", ())}
     sources = defaultdict(list)
     for _, op, value in sorted(facts.get("operand", ())):
         sources[op].append(definer.get(value))

@@ -7,7 +7,7 @@ from typing import Any
 
 from bufferize.dump.settings import joined_filter
 from bufferize.op_filter import OpFilter
-from bufferize.options import _OLDER_NAMES, TEXT_OPTIONS, Options, TextOption, parse_options
+from bufferize.options import OLDER_NAMES, TEXT_OPTIONS, Options, TextOption, parse_options
 
 _FILTER_FLAGS = {
     "allow-dialect": "bufferize the ops of these dialects",
@@ -24,7 +24,7 @@ def add_option_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("options of One-Shot Bufferize (a switch also takes =false)")
     for name, spec in TEXT_OPTIONS.items():
         _add_option(group, name, spec, spec.help)
-    for older, name in _OLDER_NAMES.items():
+    for older, name in OLDER_NAMES.items():
         _add_option(group, older, TEXT_OPTIONS[name], argparse.SUPPRESS)
     group = parser.add_argument_group("ops (each flag can be repeated)")
     for name, help in _FILTER_FLAGS.items():

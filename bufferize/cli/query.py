@@ -8,6 +8,7 @@ import json
 from bufferize.cli.common import write_output
 from bufferize.cli.inputs import add_input, add_rules, relations_from
 from bufferize.cli.main import Subparsers
+from bufferize.files import spreadsheet_safe
 from bufferize.tables import Labels, Table, printable, query_table
 
 
@@ -52,15 +53,8 @@ def _as_csv(table: Table) -> str:
     # Quoting all text keeps it one cell where a spreadsheet splits at semicolons or tabs too.
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     text.write(",".join(table.columns) + "\n")
-    writer.writerows([_inert(cell) for cell in row] for row in table.rows)
+    writer.writerows([spreadsheet_safe(cell) for cell in row] for row in table.rows)
     return text.getvalue()
-
-
-def _inert(cell: object) -> object:
-    """Keep a spreadsheet from taking text for a formula."""
-    if isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r\n")):
-        return f"'{cell}"
-    return cell
 
 
 def _as_json(table: Table) -> str:

@@ -9,7 +9,7 @@ from bufferize.analysis import Rows
 from bufferize.datalog import Program, read_numbered_rows, read_rows
 from bufferize.errors import BufferizeError, Place, suggestion
 from bufferize.filter_names import check_filter_names, filter_entries
-from bufferize.op_filter import Entry, OpFilter, entries
+from bufferize.op_filter import Entry, OpFilter, entries, filter_of
 from bufferize.options import Options, option_rows, parse_options
 
 _EFFECTS = ("allow", "deny")
@@ -26,22 +26,15 @@ def setting_rows(options: Options) -> Rows:
 
 def joined_filter(*filters: OpFilter | None) -> OpFilter | None:
     """Return a filter with the entries of all of them, or None if they have none."""
-    joined = OpFilter()
-    for entry in (entry for op_filter in filters for entry in entries(op_filter)):
-        if entry.predicate:  # It is numbered again, so that its name stays unique.
-            joined._add(entry.effect, "operation", (entry.predicate,))
-        else:
-            joined._entries.append(entry)
-    return joined if entries(joined) else None
+    return filter_of(entry for op_filter in filters for entry in entries(op_filter))
 
 
 def read_settings(directory: Path, program: Program) -> Options:
     """Return the options and the filter. An option that has no row has its default."""
-    op_filter = OpFilter()
-    op_filter._entries += [entry for _, entry in _filter_rows(directory, program)]
+    op_filter = filter_of(entry for _, entry in _filter_rows(directory, program))
     values = _option_values(directory, program)
     with _located(Place(str(directory / "option.facts"))):
-        return Options(op_filter=joined_filter(op_filter), **values)
+        return Options(op_filter=op_filter, **values)
 
 
 def check_saved_filter(directory: Path, program: Program, op_names: Collection[str]) -> None:

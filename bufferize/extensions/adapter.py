@@ -39,6 +39,7 @@ class DescribedModel(OpModel):
 
     def __init__(self, description: Description) -> None:
         self.description = description
+        self.emits = description.rename or description.name
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         with self.description.blamed(facts.outline, op):

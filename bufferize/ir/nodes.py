@@ -132,8 +132,8 @@ class Op:
         rest = iter(self.handle.operands)
         return [[next(rest) for _ in range(n)] for n in self.integers("operandSegmentSizes")]
 
-    def attribute(self, name: str) -> Handle | None:
-        """Return the named attribute or property, if the op has it."""
+    def attribute(self, name: str) -> Handle:
+        """Return the named attribute or property, or None if the op lacks it."""
         attributes = self.handle.attributes
         return attributes[name] if name in attributes else None  # noqa: SIM401
 
@@ -162,6 +162,11 @@ def defining_op(value: Handle) -> Handle | None:
     """Return the op that `value` is a result of."""
     owner = value.owner
     return None if isinstance(owner, ir.Block) else owner.operation
+
+
+def is_argument_of(value: Handle, block: Block) -> bool:
+    """Say whether `value` is an argument of `block`."""
+    return defining_op(value) is None and bool(value.owner == block.handle)
 
 
 def constant_integer(value: Handle) -> int | None:

@@ -43,9 +43,9 @@ class Outline:
             else:
                 stack.append(inner)
 
-    def position(self, value: Handle) -> int:
-        """Return the id of any value, followed or not."""
-        known = self._defined[value]
+    def position(self, value: Handle, default: int = 2**31 - 1) -> int:
+        """Return the id of any value, followed or not, or `default` for one that is newer."""
+        known = self._defined.get(value, default)
         return known if isinstance(known, int) else known.id
 
     def symbol(self, user: Op, name: str) -> Op | None:

@@ -22,6 +22,9 @@ class OpModel:
     sealed = False
     """Whether the op's region admits no other ops, so that they are emitted in front of it."""
 
+    emits: str | None = None
+    """For an op of an unknown dialect, its name on memrefs. It keeps no buffer that it is given."""
+
     def describe(self, op: Op, facts: OpFacts) -> None:
         """State the op's local facts. This never walks the IR."""
         raise NotImplementedError
@@ -40,6 +43,10 @@ class OpModel:
 
     def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
         """Return the element of a result that is `model_uniform`."""
+        raise NotImplementedError
+
+    def target(self, op: Op) -> Handle:
+        """Return the memref that the op copies an operand into, if that is `model_delivers`."""
         raise NotImplementedError
 
     def window(self, op: Op, source: Use, types: BufferTypes) -> Window | None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Index, mixed
-from bufferize.ir.nodes import Op, Value
+from bufferize.ir.nodes import Op, Value, is_argument_of
 from bufferize.ir.types import (
     MemRef,
     read_memref,
@@ -27,7 +28,7 @@ class AllocTensor(OpModel):
         facts.allocates(result)
         facts.reads(*op.uses)
         if not op.uses:
-            facts.add("model_undefined", result)
+            facts.undefined(result, op.segments()[0])
         if op.attribute("memory_space") is not None:
             facts.add("model_memory_space", result)
 
@@ -75,15 +76,30 @@ class Materialize(OpModel):
             facts.moves(*op.uses)
             facts.updates(op.uses[1], op.results[0])
             facts.add("model_pinned", op.uses[1])
-        else:
-            facts.reads(op.uses[0])
+            return
+        facts.reads(op.uses[0])
+        target = op.operands()[1]
+        type, entry = read_memref(target.type), op.parent.regions[0].blocks[0]
+        # Nothing else can tell when this memref is written.
+        is_private = op.attribute("restrict") is not None and len(list(target.uses)) == 1
+        is_plain = type is not None and type.strided is not None and type.space is None
+        if (
+            is_private
+            and is_plain
+            and op.parent.name == "func.func"
+            and is_argument_of(target, entry)
+        ):
+            facts.add("model_delivers", op.uses[0])
+
+    def target(self, op: Op) -> Handle:
+        return op.operands()[1]
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         if op.results:
             rewriter.move(op.uses[0], rewriter.buffer(op.uses[1]))
             rewriter.replace(op, rewriter.buffer(op.uses[1]))
         else:
-            rewriter.move(op.uses[0], rewriter.memory.whole(op.operands()[1]))
+            rewriter.move(op.uses[0], rewriter.memory.named(self.target(op)))
             rewriter.erase(op)
 
 
@@ -106,7 +122,7 @@ class ToTensor(OpModel):
         return read_memref(op.operands()[0].type)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        rewriter.replace(op, rewriter.memory.whole(op.operands()[0]))
+        rewriter.replace(op, rewriter.memory.named(op.operands()[0]))
 
 
 @model("bufferization.to_buffer")

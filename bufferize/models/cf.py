@@ -43,5 +43,11 @@ class Branch(OpModel):
         for use, argument in _edges(op):
             buffer = rewriter.forward(use, argument)
             # MLIR 22 prints `%x#0` among the operands of a switch, and cannot read that back.
-            if op.name == "cf.switch" and (source := defining_op(buffer.handle)) is not None and len(source.results) > 1:
-                op.handle.operands[use.index] = rewriter.build.value("memref.cast", [buffer.handle], buffer.type)
+            if (
+                op.name == "cf.switch"
+                and (source := defining_op(buffer.handle)) is not None
+                and len(source.results) > 1
+            ):
+                op.handle.operands[use.index] = rewriter.build.value(
+                    "memref.cast", [buffer.handle], buffer.type
+                )

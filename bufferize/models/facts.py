@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
+from bufferize.ir.arithmetic import computable_from
 from bufferize.ir.bindings import Handle
-from bufferize.ir.builder import Index
+from bufferize.ir.builder import Index, dynamic
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
 from bufferize.models.window import Window
@@ -82,7 +84,8 @@ class OpFacts:
         key = tuple(self._term(index) for indices in window for index in indices)
         if key not in self._windows:
             self._windows[key] = use.id
-            self._describe_window(use.id, key)
+            self.add("window", use, len(window.offsets), self.born(chain(*window)))
+            self._describe_dimensions(use.id, key)
         self.add("model_window", use, self._windows[key])
         return True
 
@@ -90,13 +93,20 @@ class OpFacts:
         """Return the id of a value that is not a tensor."""
         return self.outline.position(value)
 
+    def born(self, indices: Iterable[Index]) -> int:
+        """Return the id after which all `indices` can be computed."""
+        return max((computable_from(self.outline, index) for index in dynamic(indices)), default=0)
+
+    def undefined(self, value: Value, sizes: Iterable[Handle]) -> None:
+        """`value` only gives a shape, with these dynamic sizes."""
+        self.add("model_undefined", value, self.born(sizes))
+
     def _term(self, index: Index) -> tuple[int, int]:
         """Return (id of the value, 0) or (0, the number)."""
         return (0, index) if isinstance(index, int) else (self.position(index), 0)
 
-    def _describe_window(self, id: int, terms: tuple[tuple[int, ...], ...]) -> None:
+    def _describe_dimensions(self, id: int, terms: tuple[tuple[int, ...], ...]) -> None:
         rank = len(terms) // 3
-        self.add("window", id, rank, max(value for value, _ in terms))
         for dim in range(rank):
             (base, offset), (size_id, size), (stride_id, stride) = terms[dim::rank]
             if min(offset, size, stride) >= 0 and offset + max(size, 1) * max(stride, 1) < _LARGEST:

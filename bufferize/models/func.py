@@ -136,7 +136,7 @@ class Return(OpModel):
 
 @model("func.call", always=True)
 class Call(OpModel):
-    """Does what the rules derive from the callee's body, or what `bufferization.access` declares."""
+    """Does what the rules derive from the callee, or what `bufferization.access` declares."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         callee = _callee(op, facts.outline)

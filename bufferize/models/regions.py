@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bufferize.ir.nodes import Op, Value, constant_integer
+from bufferize.ir.nodes import Op, Use, Value, constant_integer
 from bufferize.ir.types import (
     MemRef,
 )
@@ -87,7 +87,22 @@ class While(_Retyped):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.add("model_sequential", op)
-        facts.forwards(op.uses, op.regions[0].blocks[0].arguments)
+        before, after = (region.blocks[0] for region in op.regions)
+        facts.forwards(op.uses, before.arguments)
+        for init, argument in zip(op.uses, before.arguments, strict=True):
+            # The body can rotate a buffer that the test only looks at and passes on.
+            others = [use for use in argument.uses if not _only_looks(use)]
+            if len(others) == 1 and others[0].op.id == before.last:
+                index, yielded = others[0].index - 1, after.ops[-1].use(init.index)
+                slot = (init, after.argument(index), yielded, op.result(index))
+                facts.add("model_loop_slot", op, *slot)
+
+
+def _only_looks(use: Use) -> bool:
+    """Say whether `use` is a plain read, from which no other name for the buffer comes."""
+    if use.op.name in ("linalg.generic", "linalg.reduce", "linalg.dot"):
+        return use.index < len(use.op.handle.operands) - len(use.op.results)
+    return use.op.name in ("tensor.extract", "tensor.dim", "vector.transfer_read")
 
 
 @model("scf.yield", "scf.condition", "affine.yield", "shape.assuming_yield")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bufferize.ir.builder import move_regions, segment_sizes
 from bufferize.ir.nodes import Op, Use
 from bufferize.ir.types import (
-    extents,
+    DYNAMIC,
 )
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
@@ -19,14 +19,20 @@ if TYPE_CHECKING:
     from bufferize.rewrite.rewriter import Rewriter
 
 
+def _has_one_thread(op: Op) -> bool:
+    bounds = [op.integers(name) for name in ("staticLowerBound", "staticUpperBound", "staticStep")]
+    return all(
+        DYNAMIC not in (low, high, step) and high - low <= step
+        for low, high, step in zip(*bounds, strict=True)
+    )
+
+
 @model("scf.forall")
 class Forall(OpModel):
     """Its threads write into the buffers of the shared outputs, so it has no results on memrefs."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        names = ("staticLowerBound", "staticUpperBound", "staticStep")
-        bounds = zip(*(extents(op.attribute(name)) for name in names), strict=True)
-        if all(None not in (low, high, step) and high - low <= step for low, high, step in bounds):  # type: ignore[operator]
+        if _has_one_thread(op):
             facts.add("model_runs_once", op)
         facts.reads(*op.uses)
         for use, shared, result in zip(

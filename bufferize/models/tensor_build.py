@@ -43,7 +43,7 @@ class Empty(_New):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         super().describe(op, facts)
-        facts.add("model_undefined", op.results[0])
+        facts.undefined(op.results[0], op.operands())
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         rewriter.replace(op, rewriter.allocate(op.results[0], self.sizes(op, rewriter)))
@@ -93,6 +93,11 @@ def _is_static(op: Op) -> bool:
     return all(None not in v.type.shape for v in (*op.results, *(use.value for use in op.uses)))
 
 
+def _has_elements(use: Use) -> bool:
+    """Say whether an operand needs a window. MLIR refuses an empty one at a buffer's end."""
+    return 0 not in use.value.type.shape
+
+
 @model("tensor.concat")
 class Concat(OpModel):
     """Copies each part into a new buffer, unless it was built there."""
@@ -101,7 +106,7 @@ class Concat(OpModel):
         facts.reads(*op.uses)
         facts.allocates(op.results[0])
         if _is_static(op):
-            for use in op.uses:
+            for use in filter(_has_elements, op.uses):
                 facts.add("model_embeds", use, op.results[0])
 
     def window(self, op: Op, source: Use, types: BufferTypes) -> Window:
@@ -118,7 +123,8 @@ class Concat(OpModel):
         result = rewriter.allocate(op.results[0], [*parts[0][:dim], total, *parts[0][dim + 1 :]])
         for use, sizes, start in zip(op.uses, parts, starts, strict=True):
             offsets = [start if k == dim else 0 for k in range(len(sizes))]
-            rewriter.move(use, result, Window.dense(offsets, sizes))
+            if _has_elements(use):
+                rewriter.move(use, result, Window.dense(offsets, sizes))
         rewriter.replace(op, result)
 
 
@@ -129,7 +135,8 @@ class Pad(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(op.uses[0])
         facts.allocates(op.results[0])
-        if _is_static(op) and len(op.operands()) == 1 and self._is_constant(op):
+        is_fixed = _is_static(op) and len(op.operands()) == 1
+        if is_fixed and _has_elements(op.uses[0]) and self._is_constant(op):
             facts.add("model_embeds", op.uses[0], op.results[0])
 
     @staticmethod
@@ -167,7 +174,8 @@ class Pad(OpModel):
                     memory.fill(element, memory.subview(result, border, border.sizes))
             else:
                 memory.fill(element, result)
-        rewriter.move(source, result, inner)
+        if _has_elements(source):
+            rewriter.move(source, result, inner)
         rewriter.replace(op, result)
 
 

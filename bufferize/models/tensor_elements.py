@@ -84,7 +84,7 @@ class ShapeQuery(OpModel):
 def _scattered(
     op: Op, attribute: str, indices: Use, rank: int, at: list[Handle], rewriter: Rewriter
 ) -> list[Handle]:
-    """Map the index `at` of a gathered tensor to the index of the tensor of `rank` it stands for."""
+    """Map the index `at` of a gathered tensor to the index in the whole tensor of `rank`."""
     dims, table = op.integers(attribute), rewriter.buffer(indices)
     batch = len(indices.value.type.shape) - 1
     rest = at[batch:]

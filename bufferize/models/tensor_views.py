@@ -113,6 +113,9 @@ class ExpandShape(_View):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.view(op.uses[0], op.results[0], reshapes=True)
+        source, result = op.uses[0].value.type.shape, op.results[0].type.shape
+        if None not in result and [n for n in source if n != 1] == [n for n in result if n != 1]:
+            facts.add("model_unsqueezes", op.uses[0])
 
     def view_type(self, op: Op, source: MemRef) -> MemRef:
         return expanded_type(source, _groups(op), op.results[0].type.shape)
@@ -169,6 +172,8 @@ class Reshape(_View):
         source, table = rewriter.dense(op.uses[0]), rewriter.buffer(op.uses[1])
         type, memory = rewriter.types.of(op.results[0]), rewriter.memory
         if type.shape is None:
+            # `memref.reshape` is lowered as if its shape had neither an offset nor a stride.
+            table = rewriter.dense(op.uses[1])
             rewriter.replace(op, memory.view("memref.reshape", source, type, [table.handle]))
             return
         sizes: list[Index] = []

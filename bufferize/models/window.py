@@ -58,7 +58,7 @@ class Window(NamedTuple):
         return whole and None not in sizes and sizes == shape
 
     def measures(self, *tensors: Handle) -> bool:
-        """Say whether the window is all of `tensors`, which have one shape, going by `tensor.dim`."""
+        """Say whether the window is all of `tensors`, of one shape, going by `tensor.dim`."""
         offsets, sizes, strides = self.folded()
         shape = extents(tensors[0].type.shape)
         return (set(_static(offsets)), set(_static(strides))) == ({0}, {1}) and all(

@@ -13,7 +13,7 @@ from bufferize.analysis import Rows
 from bufferize.ir.layouts import cast_type, common_type
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
-from bufferize.ir.types import MemRef
+from bufferize.ir.types import MemRef, read_memref
 from bufferize.models import model_of
 from bufferize.rewrite.converter import TypeConverter
 from bufferize.rewrite.decisions import Decisions
@@ -33,6 +33,9 @@ class BufferTypes:
         self.windowed = {use for use, _ in facts.get("model_window", ())}
         self.memo: dict[Op, list[int]] = {}
         """What models have worked out once for all operands of an op."""
+        slots = facts.get("model_loop_slot", ())
+        self.carried = {init: self.values[argument] for _, init, argument, _, _ in slots}
+        """The argument of a loop's body that each init becomes."""
         self._sources: defaultdict[int, list[Use]] = defaultdict(list)
         for relation in ("model_updates", "model_view", "model_forwards"):
             for use, value in facts.get(relation, ()):
@@ -82,10 +85,13 @@ class BufferTypes:
             return self.of_use(self.uses[decisions.site_overwrites[site]])
         if site in decisions.site_placed:
             source, host = decisions.site_placed[site]
-            whole = (
-                self.of_use(self.uses[host]) if host in self.uses else self.known(self.values[host])
-            )
             op = self.uses[source].op
+            if host in self.uses:
+                whole = self.of_use(self.uses[host])
+            elif host:
+                whole = self.known(self.values[host])
+            else:
+                whole = read_memref(model_of(op).target(op).type)
             window = model_of(op).window(op, self.uses[source], self)
             if whole is None or window is None:
                 return whole and cast_type(whole, fresh.shape)
@@ -93,13 +99,8 @@ class BufferTypes:
         init, how = decisions.site_rotates.get(site, (0, "alternating"))
         if how == "alternating":
             return fresh
-        carried = self.known(self.carried_by(self.uses[init]))
+        carried = self.known(self.carried[init])
         return carried and (carried if how == "carried" else common_type(carried, fresh))
-
-    @staticmethod
-    def carried_by(init: Use) -> Value:
-        """Return the block argument that a loop's operand initializes."""
-        return init.op.regions[0].blocks[0].arguments[init.op.uses.index(init)]
 
     def common(self, uses: Iterable[Use]) -> MemRef | None:
         """Return a type that the buffers of all `uses` can be cast to."""

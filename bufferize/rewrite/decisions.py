@@ -50,7 +50,7 @@ class Decisions:
         self.site_reuses = pairs("site_reuses")
         self.site_hoisted = pairs("site_hoisted")
         self.site_sized_by = pairs("site_sized_by")
-        self.op_rejected: dict[int, str] = {op: why for op, why in rows["op_rejected"]}
+        self.op_rejected: dict[int, str] = {row[0]: row[1] for row in rows["op_rejected"]}
         self.site_placed: dict[int, tuple[int, int]] = {r[0]: r[1:] for r in rows["site_placed"]}
         self.site_rotates: dict[int, tuple[int, str]] = {r[0]: r[1:] for r in rows["site_rotates"]}
         self.placed_sources = {source for source, _ in self.site_placed.values()}

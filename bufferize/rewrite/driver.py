@@ -33,7 +33,7 @@ def rewrite_module(
 ) -> Rewritten:
     """Bufferize the outline's module in place.
 
-    With `skip_filtered`, ops that the filter excludes are left alone even without `allow-unknown-ops`.
+    `skip_filtered` leaves alone what the filter excludes, even without `allow-unknown-ops`.
     """
     decisions = Decisions(relations)
     _refuse(outline, relations, decisions, options, skip_filtered)

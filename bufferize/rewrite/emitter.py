@@ -38,6 +38,10 @@ class Emitter:
         assert type is not None
         return Buffer(handle, type, object())
 
+    def named(self, handle: Handle) -> Buffer:
+        """Wrap a memref of the source program, which is the same memory wherever it is used."""
+        return self.whole(handle)._replace(place=handle)
+
     def sizes(self, buffer: Buffer) -> list[Index]:
         """Return the sizes of a ranked buffer."""
         build = self._build
@@ -58,9 +62,10 @@ class Emitter:
         if allocate := self._options.allocation_fn:
             with blaming("allocation_fn"), build.lent():
                 made = allocate(build.type(type), operands, alignment)
-                handle = made if isinstance(made, ir.Value) or made is None else made.result
-            if handle is None or handle.type != build.type(type):
-                found = None if handle is None else handle.type
+            results = list(getattr(made, "results", ()))
+            handle = results[0] if len(results) == 1 else made
+            found = handle.type if isinstance(handle, ir.Value) else handle
+            if not isinstance(handle, ir.Value) or found != build.type(type):
                 raise BufferizeError(f"allocation_fn gives '{found}', not a value of type '{type}'")
             self.custom_allocations.append(handle)
             return self.whole(handle, type)

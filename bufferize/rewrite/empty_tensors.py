@@ -6,12 +6,13 @@ The contents of an empty tensor are unspecified, so any tensor of its shape give
 from collections.abc import Callable
 
 from bufferize.analysis import Relations
+from bufferize.ir.arithmetic import computed_before
 from bufferize.ir.attributes import is_used
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Builder, dynamic, segment_sizes, static_array
-from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
-from bufferize.ir.types import element_count
+from bufferize.ir.types import element_count, extents
 from bufferize.models.window import Window
 from bufferize.options import Options
 
@@ -39,11 +40,14 @@ def eliminate_empty_tensors(
             continue
         # An allocating use is replaced alone. An empty tensor with a buffer is replaced as a whole.
         first = uses[site].op if site in uses else empty.op
-        whole = values[host] if host in values else uses[host].value
-        if whole is empty or not _hoist(whole, first):
-            continue
         build.before(first.handle)
-        part = _slice(whole.handle, uses[source], build)
+        if host:
+            whole = values[host] if host in values else uses[host].value
+            if whole is empty or not _hoist(whole, first):
+                continue
+            part = _slice(whole.handle, move, empty, outline, build, first.id)
+        else:
+            part = _as_tensor(move, empty, build)
         if part.type != empty.handle.type:
             part = build.value("tensor.cast", [part], empty.handle.type)
         if site in uses:
@@ -70,19 +74,27 @@ def _hoist(host: Value, first: Op) -> bool:
     return True
 
 
-def _slice(whole: Handle, source: Use, build: Builder) -> Handle:
-    """Return the part of `whole` that `source` is moved to."""
-    if source.op.name not in _SLICE_INSERTS:
+def _as_tensor(materialize: Op, empty: Value, build: Builder) -> Handle:
+    """Return the memref that an op materializes into as a tensor, with its `restrict`."""
+    del materialize.handle.attributes["restrict"]
+    memref, flags = materialize.operands()[1], {"restrict": "unit", "writable": "unit"}
+    type = empty.type._replace(shape=extents(memref.type.shape))
+    return build.value("bufferization.to_tensor", [memref], type, flags)
+
+
+def _slice(
+    whole: Handle, move: Op, empty: Value, outline: Outline, build: Builder, point: int
+) -> Handle:
+    """Return the part of `whole` that `move` writes, computed at the id `point`."""
+    if move.name not in _SLICE_INSERTS:
         return whole
-    # The window's constants may be defined after this point, so they are made again.
-    written = Window.of(source.op)
     window = [
-        [a if isinstance(a, int) else build.index(b) for a, b in zip(raw, folded, strict=True)]
-        for raw, folded in zip(written, written.folded(), strict=True)
+        [computed_before(outline, build, index, point) for index in indices]
+        for indices in Window.of(move)
     ]
     names = ("static_offsets", "static_sizes", "static_strides")
     attributes = dict(zip(names, map(static_array, window), strict=True))
     groups = [dynamic(indices) for indices in window]
     attributes["operandSegmentSizes"] = segment_sizes(1, *map(len, groups))
     operands = [whole, *(index for group in groups for index in group)]
-    return build.value("tensor.extract_slice", operands, source.value.handle.type, attributes)
+    return build.value("tensor.extract_slice", operands, empty.handle.type, attributes)

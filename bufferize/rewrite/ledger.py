@@ -12,7 +12,7 @@ class Cost(NamedTuple):
 
     `subject` is the id of a use or a value, as `cause` says:
 
-    operand: the use is in `use_allocates`. `copy_reason` says why, unless its operand has no buffer.
+    operand: the use is in `use_allocates`. `copy_reason` says why, if its operand has a buffer.
     result: the op makes this new value.
     move: the op's job is to copy this use somewhere.
     layout: the buffer of this use has the type `source`, which cannot be cast to what the op needs.

@@ -121,7 +121,7 @@ class Rewriter:
         return self._buffers[use]
 
     def window(self, use: Use, window: Window, shape: Shape) -> Buffer:
-        """Return a window of the operand. If `use` is out of place, that is a copy of the window."""
+        """Return a window of the operand, or a copy of the window if `use` is out of place."""
         source = self.holder(self.types.operand(use))
         view = self.memory.subview(self._as(use, source, viewable(source.type)), window, shape)
         if not self.types.is_moved(use):
@@ -218,7 +218,7 @@ class Rewriter:
             )
 
     def arrives(self, result: Value, buffer: Buffer) -> None:
-        """Note that a region op's `result` may be `buffer`. If it can be no other, it is that memory."""
+        """Note that the join `result` may be `buffer`. If it can be no other, it is that memory."""
         places = self._arrived.setdefault(result, set())
         places.add(buffer.place)
         if result in self._buffers:

@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from bufferize.ir.arithmetic import computed_before
 from bufferize.ir.bindings import Handle, items
 from bufferize.ir.builder import Index, move_regions, segment_sizes
 from bufferize.ir.layouts import cast_type
-from bufferize.ir.nodes import Op, Use, Value, constant_integer
+from bufferize.ir.nodes import Op, Use, Value
 from bufferize.models import model_of
 from bufferize.models.window import Window
 from bufferize.rewrite.emitter import Buffer
@@ -26,6 +27,7 @@ class Storage:
         self._rewriter = rewriter
         self._types = rewriter.types
         self._decisions = rewriter.decisions
+        self._current = 0
         self._buffers: dict[int, Buffer] = {}
         self._hoisted: defaultdict[int, list[int]] = defaultdict(list)
         for site, loop in self._decisions.site_hoisted.items():
@@ -49,7 +51,7 @@ class Storage:
         if site in decisions.site_placed:
             return self._placed(site, *decisions.site_placed[site])
         if site in decisions.site_rotates:
-            return rewriter.holder(self._types.carried_by(uses[decisions.site_rotates[site][0]]))
+            return rewriter.holder(self._types.carried[decisions.site_rotates[site][0]])
         return self._allocate(site, "operand" if site in uses else "result", sizes)
 
     def _like(self, site: int) -> tuple[Op, Value]:
@@ -68,29 +70,37 @@ class Storage:
         rewriter.costs.append(Cost("allocation", cause, op.id, site, type))
         if type.shape is None:
             return rewriter.memory.allocate_like(rewriter.holder(like), type)
-        shaped = self._types.values.get(self._decisions.site_sized_by.get(site, 0), like)
-        return rewriter.memory.allocate(type, sizes() if sizes else rewriter.sizes(shaped))
+        if sizes:
+            return rewriter.memory.allocate(type, sizes())
+        blank = self._types.values.get(self._decisions.site_sized_by.get(site, 0))
+        if blank is None or blank.op is None:
+            return rewriter.memory.allocate(type, rewriter.sizes(like))
+        given = model_of(blank.op).sizes(blank.op, rewriter)
+        return rewriter.memory.allocate(type, self._available(given))
 
     def _placed(self, site: int, source_id: int, host: int) -> Buffer:
         rewriter, source = self._rewriter, self._types.uses[source_id]
+        model, shape = model_of(source.op), self._like(site)[1].type.shape
         if host in self._types.uses:
             whole = rewriter.buffer(self._types.uses[host])
-        else:
-            value = self._types.values[host]
+        elif value := self._types.values.get(host):
             whole = self.buffer(host) if value.op is source.op else rewriter.holder(value)
-        shape, window = source.value.type.shape, model_of(source.op).window(source.op, source, self._types)
+        else:
+            whole = rewriter.memory.named(model.target(source.op))
+        window = model.window(source.op, source, self._types)
         if window is None:
             return rewriter.memory.cast(whole, cast_type(whole.type, shape))
-        # The window's constants may be defined after this point.
-        early = Window(*(tuple(map(self._available, indices)) for indices in window))
-        return rewriter.memory.subview(whole, early, shape)
+        view = rewriter.memory.subview(whole, Window(*map(self._available, window)), shape)
+        return view._replace(place=window.place_in(whole.place, whole.type.shape))
 
-    def _available(self, index: Index) -> Index:
-        number = None if isinstance(index, int) else constant_integer(index)
-        return index if number is None else self._rewriter.build.index(number)
+    def _available(self, indices: Sequence[Index]) -> tuple[Index, ...]:
+        """Return `indices`, computed here if the source computes them later."""
+        outline, build = self._types.outline, self._rewriter.build
+        return tuple(computed_before(outline, build, index, self._current) for index in indices)
 
     def before_op(self, op: Op) -> None:
         """Allocate what was taken out of the loop `op`, and let it carry its spare buffers."""
+        self._current = op.id
         for site in self._hoisted.get(op.id, ()):
             self.buffer(site)
         inits: list[Handle] = []
@@ -106,7 +116,7 @@ class Storage:
         self, site: int, init: Use, how: str, inits: list[Handle], yields: list[Handle]
     ) -> None:
         memory, build = self._rewriter.memory, self._rewriter.build
-        carried = self._types.carried_by(init)
+        carried = self._types.carried[init.id]
         spares = [self._allocate(site, "spare") for _ in range(1 if how == "swapped" else 2)]
         type = self._types.of(carried) if how == "swapped" else spares[0].type
         inits += [memory.cast(spare, type).handle for spare in spares]
@@ -120,15 +130,24 @@ class Storage:
         if groups := op.integers("operandSegmentSizes"):
             attributes["operandSegmentSizes"] = segment_sizes(*groups[:-1], groups[-1] + len(inits))
         types = [*old.results.types, *(init.type for init in inits)]
-        op.handle = build.create(op.name, [*op.operands(), *inits], types, attributes, regions=1)
+        op.handle = build.create(
+            op.name, [*op.operands(), *inits], types, attributes, len(op.regions)
+        )
         move_regions(old, op.handle)
         for index, result in enumerate(items(old.results)):
             result.replace_all_uses_with(op.handle.results[index])
         for value in op.results:
             value.handle = op.handle.results[value.index]
         old.erase()
-        end = op.regions[0].blocks[0].ops[-1]
-        build.before(end.handle)
-        old, end.handle = end.handle, build.create(end.name, [*end.operands(), *yields])
-        old.erase()
+        *tests, body = (region.blocks[0] for region in op.regions)
+        for test in tests:
+            passed = [test.handle.add_argument(init.type, build.location) for init in inits]
+            self._append_operands(test.ops[-1], passed)
+        self._append_operands(body.ops[-1], yields)
         build.before(op.handle)
+
+    def _append_operands(self, terminator: Op, operands: list[Handle]) -> None:
+        build, old = self._rewriter.build, terminator.handle
+        build.before(old)
+        terminator.handle = build.create(terminator.name, [*terminator.operands(), *operands])
+        old.erase()

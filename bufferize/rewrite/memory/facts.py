@@ -10,6 +10,7 @@ from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op, Region, Use, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import MemRef, Tensor, byte_size, read_memref, read_tensor
+from bufferize.models import DESCRIBED
 from bufferize.rewrite.memory import ops
 from bufferize.rewrite.memory.edges import Edge, dominators, edges_of
 from bufferize.rules_path import RULES
@@ -40,6 +41,7 @@ class Facts:
         self.missing_arms: dict[int, Op] = {}
         self._rows: defaultdict[str, Rows] = defaultdict(list)
         self._allocations = set(allocations)
+        self._described = {model.emits for model in DESCRIBED.values()}
         self._scopes: dict[Block, _Scope] = {}
         self._dominator: dict[Block, Block] = {}
         self._globals: dict[tuple[Op, str], int] = {}
@@ -231,7 +233,8 @@ class Facts:
 
     def _other(self, op: Op) -> None:
         buffers = [use for use in op.uses if isinstance(use.value.type, MemRef)]
-        if op.dialect not in ops.DIALECTS or op.name in ops.KEEPERS or _leaks_pointer(op):
+        is_known = op.dialect in ops.DIALECTS or op.name in self._described
+        if not is_known or op.name in ops.KEEPERS or _leaks_pointer(op):
             self._keep(op.uses if op.name in ops.KEEPERS else buffers)
         elif stored := {u.value.type.element for u in buffers if "memref" in u.value.type.element}:
             self._keep(use for use in buffers if str(use.value.handle.type) in stored)

@@ -6,6 +6,7 @@ import json
 from dataclasses import dataclass
 
 from bufferize.errors import Place
+from bufferize.files import spreadsheet_safe
 
 _COLUMNS = (
     "function",
@@ -70,16 +71,9 @@ class Plan:
         for arena in self.arenas:
             for buffer in arena.buffers:
                 row = {**vars(arena), "arena_bytes": arena.bytes, **_fields(buffer)}
-                writer.writerow([_inert(row[column]) for column in _COLUMNS])
+                writer.writerow([spreadsheet_safe(row[column]) for column in _COLUMNS])
         return text.getvalue()
 
 
 def _fields(buffer: PlannedBuffer) -> dict[str, object]:
     return {**vars(buffer), "place": str(buffer.place)}
-
-
-def _inert(cell: object) -> object:
-    """Keep a spreadsheet from taking text for a formula."""
-    if isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r\n")):
-        return "'" + cell
-    return cell

@@ -28,16 +28,21 @@ def _compiled(case: Path, **more) -> Compiled:
 
 
 @pytest.mark.mlir
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.stem)
-def test_a_case_gives_its_result_and_frees_all_that_it_should(case):
-    header, results = _header(case), [_compiled(case), _compiled(case, **FREED)]
-    texts = [result.text for result in results]
-    if "AFTER" in header:
-        texts = [opt(text, *header["AFTER"].split()) for text in texts]
-    outcomes = execute(merged(texts)).values()
-    for result, (value, leaked) in zip(results, outcomes, strict=True):
-        assert value == int(header["EXPECT"])
-        assert not (result.options.create_deallocs and leaked)
+@pytest.mark.parametrize("first", range(0, len(CASES), 10), ids=lambda k: f"from {CASES[k].stem}")
+def test_cases_give_their_results_and_free_all_that_they_should(first):
+    texts, expected, frees = {}, {}, set()
+    for case in CASES[first : first + 10]:
+        header = _header(case)
+        for mode, options in {"as stated": {}, "freed": FREED}.items():
+            result, key = _compiled(case, **options), (case.stem, mode)
+            after = header.get("AFTER", "").split()
+            texts[key] = opt(result.text, *after) if after else result.text
+            expected[key] = int(header["EXPECT"])
+            if result.options.create_deallocs:
+                frees.add(key)
+    outcomes = dict(zip(texts, execute(merged([*texts.values()])).values(), strict=True))
+    assert {key: outcome.value for key, outcome in outcomes.items()} == expected
+    assert {key for key in frees if outcomes[key].leaked} == set()
 
 
 @pytest.mark.parametrize(

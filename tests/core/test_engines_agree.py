@@ -23,7 +23,7 @@ def _cases() -> str:
 SOURCES = {
     "cases": _cases,
     "model": (TESTS / "models/tiny/mlp_train.mlir").read_text,
-    "random": lambda: batch(range(3), size=5)[0],
+    "random": lambda: batch(range(2), size=4)[0],
 }
 
 

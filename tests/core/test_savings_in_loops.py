@@ -172,26 +172,18 @@ def test_filling_a_slice_of_the_init_causes_no_further_copy():
     result.gives(([T, 1], [[9, 2, 3, 4]]))
 
 
-def test_a_copy_that_ends_two_buffers_keeps_them_in_their_own_block():
+def test_a_copy_that_ends_two_buffers_keeps_each_in_its_own_block():
     body = """
-      %r = scf.if %p -> i32 {
-        %a = tensor.from_elements %k1, %k2, %k3, %k4 : $T
-        %unused = bufferization.alloc_tensor() copy(%a) : $T
-        %b = tensor.from_elements %k5, %k6, %k7, %k8 : $T
-        %x = tensor.extract %b[%i] : $T
-        %last = tensor.insert %x into %b[%c0] : $T
-        scf.yield %x : i32
-      } else {
-        %a = tensor.from_elements %k4, %k3, %k2, %k1 : $T
-        %s = scf.for %j = %c0 to %c2 step %c1 iter_args(%sum = %k0) -> i32 {
-          %x = tensor.extract %a[%i] : $T
-          %unused = tensor.insert %sum into %a[%i] : $T
-          %next = arith.addi %sum, %x : i32
-          scf.yield %next : i32
-        }
-        scf.yield %s : i32
+      %a = tensor.from_elements %k1, %k2, %k3, %k4 : $T
+      %x = tensor.extract %a[%i] : $T
+      scf.forall (%j) in (4) {
+        %unused = tensor.insert %k9 into %a[%j] : $T
       }
-      %after = tensor.splat %r : $T
-      %y = tensor.extract %after[%i] : $T
-      return %y : i32"""
-    Compiled(function("%p: i1, %i: index", body)).gives(([1, 1], [6]), ([0, 1], [6]))
+      %b = tensor.splat %x : $T
+      %d = tensor.splat %k7 : $T
+      %y = tensor.extract %b[%i] : $T
+      %z = tensor.extract %d[%i] : $T
+      return %y, %z : i32, i32"""
+    result = Compiled(function("%i: index", body))
+    assert result.rows("site_reuses") == {("%b", "%a")}
+    result.gives(([1], [2, 7]))

@@ -12,10 +12,8 @@ T, U = [1, 2, 3, 4], [5, 6, 7, 8]
 GRID = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
 
 
-@pytest.mark.parametrize(
-    ("after", "frees", "value"), [("", 1, 3), ("%y = tensor.extract %t[%c0] : $T", 0, 3)]
-)
-def test_a_tensor_is_freed_unless_it_is_still_needed(after, frees, value):
+@pytest.mark.parametrize(("after", "frees"), [("", 1), ("%y = tensor.extract %t[%c0] : $T", 0)])
+def test_a_tensor_is_freed_unless_it_is_still_needed(after, frees):
     body = f"""
       %t = tensor.splat %k3 : $T
       %x = tensor.extract %t[%c0] : $T
@@ -24,7 +22,7 @@ def test_a_tensor_is_freed_unless_it_is_still_needed(after, frees, value):
       return {"%y" if after else "%x"} : i32"""
     result = Compiled(function("", body))
     assert result.text.count("memref.dealloc") == frees
-    result.gives(([], [value]))
+    result.gives(([], [3]))
 
 
 def test_a_constant_is_never_freed():

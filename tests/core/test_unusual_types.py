@@ -91,6 +91,25 @@ def test_tensors_without_elements():
     result.gives(([T, []], [T, [], [7, 7], [8, 8]]), modes=EVERY_MODE)
 
 
+def test_a_dynamic_part_at_the_end_of_a_full_concat_is_empty():
+    body = "%r = tensor.concat dim(0) %t, %d : ($T, $D) -> $T\n return %r : $T"
+    Compiled(function("%t: $T, %d: $D", body)).gives(([T, []], [T]))
+
+
+def test_a_loop_carries_an_unranked_tensor():
+    body = """
+      %first = tensor.cast %t : $T to $U
+      %last = scf.for %i = %c0 to %c2 step %c1 iter_args(%u = %first) -> $U {
+        %old = tensor.cast %u : $U to $T
+        %new = tensor.insert %k9 into %old[%i] : $T
+        %next = tensor.cast %new : $T to $U
+        scf.yield %next : $U
+      }
+      %r = tensor.cast %last : $U to $T
+      return %r, %t : $T, $T"""
+    Compiled(function("%t: $T", body)).gives(([T], [[9, 9, 3, 4], T]), modes=EVERY_MODE)
+
+
 ELEMENTS = {
     "i1": ("arith.constant true", "arith.constant false", "arith.extui {} : i1 to i32"),
     "index": (

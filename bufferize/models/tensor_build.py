@@ -123,7 +123,8 @@ class Concat(OpModel):
         result = rewriter.allocate(op.results[0], [*parts[0][:dim], total, *parts[0][dim + 1 :]])
         for use, sizes, start in zip(op.uses, parts, starts, strict=True):
             offsets = [start if k == dim else 0 for k in range(len(sizes))]
-            if _has_elements(use):
+            is_past_end = isinstance(start, int) and start == op.results[0].type.shape[dim]
+            if _has_elements(use) and not is_past_end:
                 rewriter.move(use, result, Window.dense(offsets, sizes))
         rewriter.replace(op, result)
 

@@ -32,6 +32,7 @@ class Constant(OpModel):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.add("model_read_only", op.results[0])
+        facts.add("model_constant", op.results[0])
         if splat_value(elements_of(op)) is not None:
             facts.add("model_uniform", op.results[0])
 

@@ -110,8 +110,11 @@ class ToTensor(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         result, type = op.results[0], read_memref(op.operands()[0].type)
         facts.add("op_boundary", op)
-        facts.add("model_named_buffer", result)
-        if op.attribute("writable") is None or op.attribute("restrict") is None:
+        # With neither flag, it is what a partial run leaves, and stands for a plain value.
+        flags = [op.attribute(name) is not None for name in ("restrict", "writable")]
+        if any(flags):
+            facts.add("model_named_buffer", result)
+        if not all(flags):
             facts.add("model_read_only", result)
         if type is None:
             facts.refuse(op)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from bufferize.ir.builder import Builder
 from bufferize.ir.nodes import Op, Use, Value, defining_op
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
@@ -41,13 +42,16 @@ class Branch(OpModel):
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         for use, argument in _edges(op):
-            buffer = rewriter.forward(use, argument)
-            # MLIR 22 prints `%x#0` among the operands of a switch, and cannot read that back.
-            if (
-                op.name == "cf.switch"
-                and (source := defining_op(buffer.handle)) is not None
-                and len(source.results) > 1
-            ):
-                op.handle.operands[use.index] = rewriter.build.value(
-                    "memref.cast", [buffer.handle], buffer.type
-                )
+            rewriter.forward(use, argument)
+        if op.name == "cf.switch":
+            _name_default_operands(op, rewriter.build)
+
+
+def _name_default_operands(switch: Op, build: Builder) -> None:
+    """MLIR 22 prints `%x#0` among the default's operands, and cannot read that back."""
+    for index in range(1, 1 + _operand_groups(switch)[1]):
+        operand = switch.handle.operands[index]
+        if (source := defining_op(operand)) is not None and len(source.results) > 1:
+            true = build.value("arith.constant", [], "i1", {"value": "true"})
+            same = build.value("arith.select", [true, operand, operand], operand.type)
+            switch.handle.operands[index] = same

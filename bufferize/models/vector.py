@@ -84,13 +84,39 @@ class TransferWrite(_OnBuffer):
 
 @model("vector.gather", "vector.scatter")
 class Indexed(_OnBuffer):
-    """Reads or updates scattered elements."""
+    """Reads or updates scattered elements, lane by lane if a row may not be contiguous."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(op.uses[0])
         facts.add("model_needs_dense", op.uses[0])
         if op.results:
             facts.updates(op.uses[0], op.results[0])
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        _, *at, indices, mask, vector = op.operands()
+        layout, lanes = rewriter.buffer(op.uses[0]).type.strided, vector_shape(vector.type)
+        is_dense = layout is not None and layout.strides[-1:] == (1,)
+        if is_dense or lanes is None or len(lanes) != 1 or op.parent.name == "vector.mask":
+            super().rewrite(op, rewriter)
+            return
+        # MLIR lowers these ops only for an innermost stride of 1.
+        build, memory, buffer = rewriter.build, rewriter.memory, rewriter.buffer(op.uses[0])
+        for lane in range(lanes[0]):
+            position = {"static_position": f"array<i64: {lane}>"}
+            index, enabled, element = (
+                build.value("vector.extract", [v], v.type.element_type, position)
+                for v in (indices, mask, vector)
+            )
+            if str(index.type) != "index":
+                index = build.value("arith.index_cast", [index], "index")
+            target = [*at[:-1], build.add(at[-1], index)]
+            if op.results:
+                with memory.only_if([enabled]):
+                    memory.store(element, buffer, target)
+            else:
+                element = memory.load_if(enabled, buffer, target, element)
+                vector = build.value("vector.insert", [element, vector], vector.type, position)
+        rewriter.replace(op, buffer if op.results else vector)
 
 
 @model("vector.mask")

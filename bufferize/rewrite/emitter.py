@@ -62,7 +62,7 @@ class Emitter:
         if allocate := self._options.allocation_fn:
             with blaming("allocation_fn"), build.lent():
                 made = allocate(build.type(type), operands, alignment)
-            results = list(getattr(made, "results", ()))
+            results = list(getattr(made, "results", []))
             handle = results[0] if len(results) == 1 else made
             found = handle.type if isinstance(handle, ir.Value) else handle
             if not isinstance(handle, ir.Value) or found != build.type(type):
@@ -189,6 +189,20 @@ class Emitter:
     def load(self, buffer: Buffer, at: Sequence[Index]) -> Handle:
         operands = [buffer.handle, *map(self._build.index, at)]
         return self._build.value("memref.load", operands, buffer.type.element)
+
+    def load_if(
+        self, condition: Handle, buffer: Buffer, at: Sequence[Index], otherwise: Handle
+    ) -> Handle:
+        """Load an element only if `condition` holds, and else give `otherwise`."""
+        build = self._build
+        branch = build.create("scf.if", [condition], [otherwise.type], regions=2)
+        outside = build.save()
+        build.block(branch.regions[0], [])
+        build.create("scf.yield", [self.load(buffer, at)])
+        build.block(branch.regions[1], [])
+        build.create("scf.yield", [otherwise])
+        build.restore(outside)
+        return branch.result
 
     def store(self, element: Handle, buffer: Buffer, at: Sequence[Index]) -> None:
         self._build.create("memref.store", [element, buffer.handle, *map(self._build.index, at)])

@@ -174,7 +174,8 @@ def test_the_short_cuts_agree_with_trying_each_operand_alone(seed):
     forced = {use for use in moved if alone[use] != before}
     assert moved and checker.tried_verdicts(moved).keys() == forced
     for use, verdict in checker.sure_verdicts().items():
-        assert use in forced and set(verdict.conflicts) <= set(alone[use]["violated_read"])
+        all_reads = checker.derive(wanted, [use], read_shadows=[])["violated_read"]
+        assert use in forced and set(verdict.conflicts) <= set(all_reads)
 
 
 @pytest.mark.mlir

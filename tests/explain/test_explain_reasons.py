@@ -121,7 +121,7 @@ READ = "%y = tensor.extract %t[%i] : T"
         ({"part": "%h"}, "move-existing", ("%h", 1)),
         ({"between": READ}, "move-busy", ("%t", 4)),
         ({"after": "%y = tensor.extract %part[%i] : H"}, "move-needed", ("%part", 6)),
-        ({"between": "%j = arith.addi %i, %i : index", "at": "%j"}, "move-window", ("%part", 3)),
+        ({"between": "%j = arith.divui %i, %i : index", "at": "%j"}, "move-window", ("%part", 3)),
         (
             {"between": "%u = tensor.insert %x into %t[%i] : T", "into": "%u"},
             "move-late",

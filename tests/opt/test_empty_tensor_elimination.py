@@ -21,6 +21,7 @@ def insert(result, source, destination, offset):
 
 
 PLACED = {
+    "late offset": [fill("a"), "%k = arith.addi %i, %i : index", insert("r", "a", "t", "%k")],
     "window": [fill("a"), insert("r", "a", "t", "%i")],
     "late constant": [fill("a"), "%k = arith.constant 2 : index", insert("r", "a", "t", "%k")],
     "late destination": [
@@ -54,7 +55,7 @@ KEPT = {
         f"%b = tensor.insert %old into %a[%i] : {SMALL}",
         insert("r", "b", "t", 0),
     ],
-    "late offset": [fill("a"), "%k = arith.addi %i, %i : index", insert("r", "a", "t", "%k")],
+    "late division": [fill("a"), "%k = arith.divui %i, %i : index", insert("r", "a", "t", "%k")],
 }
 
 

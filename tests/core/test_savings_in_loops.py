@@ -187,3 +187,19 @@ def test_a_copy_that_ends_two_buffers_keeps_each_in_its_own_block():
     result = Compiled(function("%i: index", body))
     assert result.rows("site_reuses") == {("%b", "%a")}
     result.gives(([1], [2, 7]))
+
+
+def test_a_new_value_stays_out_of_an_init_that_the_body_overwrites():
+    body = """
+      %e = tensor.empty() : $T
+      %r, %sum = scf.for %i = %c0 to %n step %c1 iter_args(%h = %t, %s = %k0) -> ($T, i32) {
+        %next = linalg.add ins(%h, %h : $T, $T) outs(%e : $T) -> $T
+        %scratch = linalg.fill ins(%k7 : i32) outs(%t : $T) -> $T
+        %x = tensor.extract %scratch[%i] : $T
+        %more = arith.addi %s, %x : i32
+        scf.yield %next, %more : $T, i32
+      }
+      return %r, %sum : $T, i32"""
+    result = Compiled(function("%t: $T, %n: index", body))
+    assert result.cost_in_loops == (0, 0)
+    result.gives((([1, 2, 3, 4], 2), [[4, 8, 12, 16], 14]))

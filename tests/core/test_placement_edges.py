@@ -72,7 +72,7 @@ def test_a_source_that_reaches_its_pad_through_a_select_is_kept():
 
 @pytest.mark.parametrize(("overwritten", "copies"), [(False, 0), (True, 1)])
 def test_a_tile_is_read_after_it_has_been_put_back(overwritten, copies):
-    body = f"""
+    body = """
       %s = tensor.extract_slice %t[%i] [2] [1] : $T to $H
       %u = linalg.add ins(%s, %s : $H, $H) outs(%s : $H) -> $H
       %r = tensor.insert_slice %u into %t[%i] [2] [1] : $H into $T

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -137,6 +138,8 @@ def rewrite(source: Analysis | _Input, options: Options | None = None) -> Buffer
         annotate(outline, job.relations, job.options)
         return Bufferized(outline.module, None)
     rewritten = job.rewrite()
+    for warning in rewritten.warnings:
+        warnings.warn(f"{warning.place}: {warning.message}", stacklevel=2)
     return Bufferized(rewritten.module, rewritten.plan)
 
 

@@ -38,6 +38,12 @@ def run_guarded(command: Callable[[], int | None]) -> int:
         return 1
 
 
+def write_stderr(message: object) -> None:
+    """Print a diagnostic, in place of the progress line."""
+    progress.hide()
+    print(message, file=sys.stderr)
+
+
 def write_output(target: str | None, content: str | bytes) -> None:
     """Replace the file `target` in one step, or write to standard output if it is None or "-"."""
     if target is None or target == "-":

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bufferize.cli.common import write_stdout
+from bufferize.cli.common import write_stderr, write_stdout
 from bufferize.cli.explain import add_max_copies
 from bufferize.cli.inputs import add_input, job_from
 from bufferize.cli.main import Subparsers
@@ -49,6 +49,8 @@ def _run(arguments: argparse.Namespace) -> None:
         text = outline.module.text()
     else:
         rewritten = job.rewrite()
+        for warning in rewritten.warnings:
+            write_stderr(warning)
         if arguments.max_copies is not None:
             check_max_copies(job, rewritten, arguments.max_copies)
         text = rewritten.module.text()

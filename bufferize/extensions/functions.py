@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bufferize.extensions.description import Fault
 from bufferize.ir.bindings import Handle, ir, load_dialects
 from bufferize.ir.nodes import Op
+from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, read_memref, read_tensor
 
 if TYPE_CHECKING:
@@ -29,7 +30,9 @@ def callee_type(
     body = table.handle.regions[0].blocks[0]
     if (_SYMBOL_TABLES, table) not in rewriter.memo:
         named = (view.operation for view in body.operations if "sym_name" in view.attributes)
-        rewriter.memo[_SYMBOL_TABLES, table] = {op.attributes["sym_name"].value: op for op in named}
+        rewriter.memo[_SYMBOL_TABLES, table] = {
+            symbol_name(op.attributes["sym_name"]): op for op in named
+        }
     symbols = rewriter.memo[_SYMBOL_TABLES, table]
     if name not in symbols:
         inputs = [_general(rewriter, value.type, contiguous) for value in arguments]

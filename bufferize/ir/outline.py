@@ -7,8 +7,10 @@ from typing import Any
 from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import Handle
 from bufferize.ir.block_order import ordered
+from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op, Region, Use, Value
+from bufferize.ir.strings import symbol_name
 
 _Walk = Iterator[Any]
 
@@ -53,13 +55,17 @@ class Outline:
         if self._symbols is None:
             defining = (op for op in self.ops[1:] if op.name in self._keep)
             names = ((op, op.attribute("sym_name")) for op in defining)
-            self._symbols = {(op.parent, name.value): op for op, name in names if name is not None}
+            self._symbols = {(op.parent, symbol_name(n)): op for op, n in names if n is not None}
         found = (self._symbols.get((table, name)) for table in user.ancestors())
         return next((op for op in found if op is not None), None)
 
     def error(self, op: Op, message: str, *notes: str) -> BufferizeError:
         """Return an error that points at `op`."""
         return BufferizeError(message, self.module.place(op.handle.location), notes)
+
+    def warning(self, op: Op, message: str) -> Diagnostic:
+        """Return a warning that points at `op`, which must not have been erased."""
+        return Diagnostic("warning", self.module.place(op.handle.location), message)
 
     def _followed(self, type: Handle) -> Any:
         try:

@@ -12,6 +12,7 @@ from bufferize.ir.attributes import (
 from bufferize.ir.bindings import Handle
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
+from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import (
     MemRef,
     Tensor,
@@ -49,7 +50,7 @@ def _returns(function: Op) -> list[Op]:
 
 
 def _callee(op: Op, outline: Outline, attribute: str = "callee") -> Op:
-    function = outline.symbol(op, op.attribute(attribute).value)
+    function = outline.symbol(op, symbol_name(op.attribute(attribute)))
     assert function is not None, "the verifier has checked the symbol"
     return function
 
@@ -84,7 +85,7 @@ class Func(OpModel):
     """Takes and returns memrefs. Arguments are writable, and apart from those that are written."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.add("function", op, op.attribute("sym_name").value)
+        facts.add("function", op, symbol_name(op.attribute("sym_name")))
         facts.add("model_runs_once", op)
         if _has_tensors(op):
             facts.holds_tensors(op)

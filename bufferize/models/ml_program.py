@@ -9,6 +9,7 @@ from bufferize.ir.attributes import (
 )
 from bufferize.ir.nodes import Op
 from bufferize.ir.outline import Outline
+from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import (
     MemRef,
     element_count,
@@ -25,9 +26,7 @@ if TYPE_CHECKING:
 
 
 def _global(op: Op, outline: Outline) -> Op | None:
-    reference = op.attribute("global")
-    name = reference.value if isinstance(reference.value, str) else None
-    return outline.symbol(op, name) if name else None
+    return outline.symbol(op, symbol_name(op.attribute("global")))
 
 
 def _global_type(definition: Op, types: BufferTypes) -> MemRef:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from bufferize.ir.bindings import Handle, ir
 from bufferize.ir.builder import Builder
 from bufferize.ir.nodes import Op
+from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef
 
 _SYMBOL_TABLES = ("builtin.module", "gpu.module")
@@ -58,7 +59,9 @@ class Constants:
     def _new_name(self, table: Op, type: MemRef) -> str:
         if table not in self._taken:
             lists = (op.attributes for op in table.handle.regions[0].blocks[0].operations)
-            self._taken[table] = {own["sym_name"].value for own in lists if "sym_name" in own}
+            self._taken[table] = {
+                symbol_name(own["sym_name"]) for own in lists if "sym_name" in own
+            }
         shape = "x".join(map(str, type.shape or ()))
         name = stem = re.sub(r"\W", "_", f"__constant_{shape}x{type.element}", flags=re.ASCII)
         while name in self._taken[table]:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufferize.analysis import Relations
+from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
 from bufferize.ir.outline import Outline
 from bufferize.options import Options
@@ -21,11 +22,15 @@ _REFUSALS = {"no model": "there is no model for it", "filter": "the op filter ex
 
 
 class Rewritten(NamedTuple):
-    """A bufferized module, what was copied and allocated for it, and its arenas if it has any."""
+    """A bufferized module, what was copied and allocated for it, and its arenas if it has any.
+
+    The commands print the `warnings`, and the Python API issues them.
+    """
 
     module: Module
     costs: list[Cost]
     plan: Plan | None
+    warnings: list[Diagnostic]
 
 
 def rewrite_module(
@@ -40,6 +45,7 @@ def rewrite_module(
     rewriter = Rewriter(outline, relations.facts, decisions, options)
     rewriter.run()
     module, plan = outline.module, None
+    warnings: list[Diagnostic] = []
     module.verify()
     if options.plan_memory or options.create_deallocs:
         from bufferize.rewrite.memory import free_buffers, plan_arenas
@@ -49,9 +55,9 @@ def rewrite_module(
             plan = plan_arenas(module, options.buffer_alignment or 1, options.engine, allocations)
         if options.create_deallocs:
             free = partial(deallocate, options) if options.deallocation_fn else None
-            free_buffers(module, options.engine, free, allocations)
+            warnings += free_buffers(module, options.engine, free, allocations)
         module.verify()
-    return Rewritten(module, rewriter.costs, plan)
+    return Rewritten(module, rewriter.costs, plan, warnings)
 
 
 def _refuse(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bufferize import progress
-from bufferize.cli.common import write_output
+from bufferize.cli.common import write_output, write_stderr
 from bufferize.cli.opt.arguments import SPLIT_MARKER, Arguments
 from bufferize.cli.opt.passes import Unit, prepare
 from bufferize.errors import BufferizeError, Place
@@ -48,7 +48,7 @@ def _read(name: str | None) -> Source:
     if sys.stdin is None:
         raise BufferizeError("there is no input file, and standard input is closed")
     if sys.stdin.isatty():
-        _report("reading standard input; end it with Ctrl-D, or see --help")
+        write_stderr("reading standard input; end it with Ctrl-D, or see --help")
     return Source.from_bytes(sys.stdin.buffer.read(), "<stdin>")
 
 
@@ -63,11 +63,6 @@ def _parts(source: Source, marker: str | None) -> Iterator[Source]:
             part = "//" + part
         yield Source("\n" * lines + part, source.name)
         lines += part.count("\n")
-
-
-def _report(message: object) -> None:
-    progress.hide()
-    print(message, file=sys.stderr)
 
 
 def _write_plan(file: str, plans: list[Plan]) -> None:
@@ -112,7 +107,7 @@ class _Driver:
             text = source.content if isinstance(source.content, str) else ""
             remarks, errors = [], mismatches(text, source.name, reported, self._verify != "all")
         for message in (*remarks, *errors):
-            _report(message)
+            write_stderr(message)
         self.failed |= bool(errors)
         return result
 
@@ -120,16 +115,16 @@ class _Driver:
         """Run the passes. `aloud` is false when they are repeated only to locate an error."""
         arguments = self._arguments
         module = source.parse(arguments.has("allow-unregistered-dialect"))
-        unit = Unit(source, module, self.plans if aloud else [])
-        with module.reporting(remarks.append if aloud else lambda _: None):
+        unit = Unit(source, module, self.plans if aloud else [], remarks if aloud else [])
+        with module.reporting(unit.remarks.append):
             for step in self._passes:
                 if aloud and arguments.has("mlir-print-ir-before-all"):
-                    _report(
+                    write_stderr(
                         f"// -----// IR Dump Before {step.name} //----- //\n{self._text(module)}"
                     )
                 step.run(unit)
                 if aloud and arguments.has("mlir-print-ir-after-all"):
-                    _report(
+                    write_stderr(
                         f"// -----// IR Dump After {step.name} //----- //\n{self._text(module)}"
                     )
         progress.stage("printing")

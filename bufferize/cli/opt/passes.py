@@ -14,6 +14,7 @@ from bufferize.cli.opt.arguments import FLAGS
 from bufferize.cli.opt.pipeline import Step, option_pairs
 from bufferize.errors import BufferizeError, suggestion
 from bufferize.ir.bindings import Handle
+from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module, operations_in
 from bufferize.ir.source import Source
 from bufferize.op_filter import OpFilter, entries
@@ -51,11 +52,12 @@ _MODULE = "builtin.module"
 
 
 class Unit(NamedTuple):
-    """One input on its way through the passes, and the plans that they have made for it."""
+    """One input on its way through the passes, with the plans and warnings that they have made."""
 
     source: Source
     module: Module
     plans: list[Plan]
+    remarks: list[Diagnostic]
 
 
 class Pass(NamedTuple):
@@ -183,8 +185,11 @@ def _bufferize(options: Options, unit: Unit, scope: Scope | None) -> None:
         from bufferize.rewrite.marks import annotate
 
         annotate(job.outline(), job.relations, options)
-    elif (plan := job.rewrite(skip_filtered=True).plan) is not None:
-        unit.plans.append(plan)
+        return
+    rewritten = job.rewrite(skip_filtered=True)
+    unit.remarks.extend(rewritten.warnings)
+    if rewritten.plan is not None:
+        unit.plans.append(rewritten.plan)
 
 
 def _eliminate_empty_tensors(engine: str, unit: Unit, scope: Scope | None) -> None:
@@ -200,5 +205,5 @@ def _free_buffers(engine: str, unit: Unit, scope: Scope | None) -> None:
     from bufferize.rewrite.memory import free_buffers
 
     progress.stage("freeing buffers")
-    free_buffers(unit.module, engine)
+    unit.remarks.extend(free_buffers(unit.module, engine))
     unit.module.verify()

@@ -9,6 +9,7 @@ from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Builder, segment_sizes
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Op
+from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, byte_size, element_bytes
 from bufferize.rewrite.memory.facts import Facts
 from bufferize.rewrite.memory.packing import extent, lower_bound, pack
@@ -77,7 +78,7 @@ def _lay_out(module: Module, function: Op, group: list[_Temporary], alignment: i
         )
         for t, at in zip(group, offsets, strict=True)
     )
-    name = function.handle.attributes["sym_name"].value
+    name = symbol_name(function.attribute("sym_name"))
     return Arena(name, group[0].type.space, alignment, size, lower_bound(items), buffers)
 
 

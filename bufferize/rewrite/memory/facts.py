@@ -9,6 +9,7 @@ from bufferize.ir.bindings import Handle
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op, Region, Use, Value
 from bufferize.ir.outline import Outline
+from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, Tensor, byte_size, read_memref, read_tensor
 from bufferize.models import DESCRIBED
 from bufferize.rewrite.memory import ops
@@ -47,7 +48,7 @@ class Facts:
         self._globals: dict[tuple[Op, str], int] = {}
         self._unknown_branches: list[Handle] = []
         self._functions = {
-            (op.parent, op.handle.attributes["sym_name"].value): op
+            (op.parent, symbol_name(op.attribute("sym_name"))): op
             for op in self.outline.ops[1:]
             if op.name == "func.func"
         }
@@ -93,9 +94,9 @@ class Facts:
         elif op.name == "func.func":
             self._function(op)
         elif op.name == "func.call":
-            self._call(op, self._functions[scope.symbols, op.handle.attributes["callee"].value])
+            self._call(op, self._functions[scope.symbols, symbol_name(op.attribute("callee"))])
         elif op.name == "memref.get_global":
-            key = scope.symbols, op.handle.attributes["name"].value
+            key = scope.symbols, symbol_name(op.attribute("name"))
             self._add("value_global", op.results[0].id, self._globals.setdefault(key, op.id))
         elif op.name in ops.CASTS or op.name in ops.VIEWS:
             self._view(op)

@@ -6,6 +6,7 @@ from functools import partial
 
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Builder, segment_sizes
+from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.types import MemRef
@@ -34,7 +35,7 @@ def free_buffers(
     engine: str = "clingo",
     deallocate: Deallocate | None = None,
     allocations: Sequence[Handle] = (),
-) -> None:
+) -> list[Diagnostic]:
     """Free, in place, every heap buffer that is not returned, right after its last use.
 
     `deallocate` emits a free in place of `memref.dealloc`. `allocations` are further values to
@@ -44,6 +45,7 @@ def free_buffers(
     derived = facts.derive(_DECISIONS, engine)
     if any(derived.values()):
         _Emitter(facts, derived, deallocate or _dealloc).run()
+    return []
 
 
 def _dealloc(builder: Builder, buffer: Handle) -> None:

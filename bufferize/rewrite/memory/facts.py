@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
-from bufferize.datalog import evaluate, load_program
+from bufferize.datalog import Row, evaluate, load_program
 from bufferize.ir.bindings import Handle
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op, Region, Use, Value
@@ -40,7 +40,7 @@ class Facts:
         self.edges: list[Edge] = []
         self.blocks: dict[int, Block] = {}
         self.missing_arms: dict[int, Op] = {}
-        self._rows: defaultdict[str, Rows] = defaultdict(list)
+        self._rows: defaultdict[str, list[Row]] = defaultdict(list)
         self._allocations = set(allocations)
         self._described = {model.emits for model in DESCRIBED.values()}
         self._scopes: dict[Block, _Scope] = {}
@@ -68,7 +68,7 @@ class Facts:
         program = load_program(RULES / "memory" / "main.dl")
         return cast(dict[str, Rows], evaluate(program, self._rows, wanted, engine))
 
-    def _add(self, relation: str, *row: int) -> None:
+    def _add(self, relation: str, *row: int | str) -> None:
         self._rows[relation].append(row)
 
     def _op(self, op: Op) -> None:
@@ -82,8 +82,8 @@ class Facts:
             self._add("value", result.id, op.block.id, op.id)
         for use in op.uses:
             self._add("use", use.id, op.id, use.value.id)
-            if use.value.id < scope.unknown and isinstance(use.value.type, MemRef):
-                self._add("use_kept", use.id)  # The enclosing op may run its region later.
+            if use.value.id < scope.unknown:
+                self._add("use_kept", use.id, "region", scope.unknown)
         for edge in edges:
             self._edge(edge)
         self._regions(op, scope)
@@ -114,7 +114,7 @@ class Facts:
             op.parent if op.name == "func.func" else outer.symbols,
             outer.unknown if op.dialect in ops.DIALECTS else op.id,
         )
-        if op.name == "builtin.module":
+        if op.name in ("builtin.module", "gpu.module"):
             inner = _Scope(op, 0)
         for region in op.regions:
             self._add("region", region.id, op.id)
@@ -209,12 +209,17 @@ class Facts:
 
     def _allocation(self, op: Op) -> None:
         result = op.results[0]
-        self._add("value_allocated", result.id)
+        self._allocated(op, result)
         if op.name in ops.KEEPERS:
-            self._keep(op.uses)
+            self._keep(op.uses, ops.KEEPERS[op.name])
         plain = op.name == "memref.alloc" and result.type.layout is None
         if plain and byte_size(result.type) is not None:
             self._add("value_packable", result.id)
+
+    def _allocated(self, op: Op, result: Value) -> None:
+        self._add("value_allocated", result.id)
+        if op.attribute("bufferization.manual_deallocation") is not None:
+            self._add("value_manual", result.id, op.id)
 
     def _is_custom_allocation(self, value: Value) -> bool:
         if value.handle not in self._allocations:
@@ -227,20 +232,30 @@ class Facts:
     def _custom_allocation(self, op: Op) -> None:
         """The result is what gets freed, so a buffer that it is carved from is left alone."""
         if op.name != "bufferization.clone":
-            self._keep(op.uses)
+            self._keep(op.uses, "freed")
         for result in op.results:
-            allocated = self._is_custom_allocation(result)
-            self._add("value_allocated" if allocated else "value_foreign", result.id)
+            if self._is_custom_allocation(result):
+                self._allocated(op, result)
+            else:
+                self._add("value_foreign", result.id)
 
     def _other(self, op: Op) -> None:
         buffers = [use for use in op.uses if isinstance(use.value.type, MemRef)]
-        is_known = op.dialect in ops.DIALECTS or op.name in self._described
-        if not is_known or op.name in ops.KEEPERS or _leaks_pointer(op):
-            self._keep(op.uses if op.name in ops.KEEPERS else buffers)
+        if op.name in ops.KEEPERS:
+            self._keep(op.uses, ops.KEEPERS[op.name])
+        elif op.dialect not in ops.DIALECTS and op.name not in self._described:
+            self._keep(op.uses if _may_hold_tensors(op) else buffers, "unknown op")
+        elif _leaks_pointer(op):
+            self._keep(buffers, "address")
+        elif op.name in ops.GLOBAL_STORES:
+            self._keep(buffers, "stored")
+        elif op.name in ops.CONVERSIONS:
+            for use in op.uses:
+                self._add("use_converted", use.id)
         elif stored := {u.value.type.element for u in buffers if "memref" in u.value.type.element}:
-            self._keep(use for use in buffers if str(use.value.handle.type) in stored)
+            self._keep((use for use in buffers if str(use.value.handle.type) in stored), "stored")
         if op.uses and op is op.block.ops[-1] and self._is_terminator(op):
-            self._keep(op.uses)
+            self._keep(op.uses, "terminator")
         entries = (region.blocks[0] for region in op.regions)
         for value in (*op.results, *(value for entry in entries for value in entry.arguments)):
             self._foreign(value, op.uses)
@@ -255,9 +270,9 @@ class Facts:
         for use in sources:
             self._add("use_wrapped", use.id, value.id)
 
-    def _keep(self, uses: Iterable[Use]) -> None:
+    def _keep(self, uses: Iterable[Use], why: str) -> None:
         for use in uses:
-            self._add("use_kept", use.id)
+            self._add("use_kept", use.id, why, use.op.id)
 
 
 def _read_type(type: Handle) -> MemRef | Tensor | None:
@@ -268,6 +283,18 @@ def _may_overlap(a: Value, b: Value) -> bool:
     if not isinstance(b.type, MemRef):
         return False
     return bool((a.type.element, a.type.space) == (b.type.element, b.type.space))
+
+
+def _may_hold_tensors(op: Op) -> bool:
+    """Say whether an unknown op may need a tensor operand later, other than as a tensor result.
+
+    Its region may get the tensor, and a result such as a token or a future may stand for its use.
+    """
+    return (
+        op.dialect == "async"
+        or any(region.blocks[0].arguments for region in op.regions)
+        or any(str(type).startswith(("!", "tuple<")) for type in op.handle.results.types)
+    )
 
 
 def _leaks_pointer(op: Op) -> bool:

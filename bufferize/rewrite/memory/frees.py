@@ -13,6 +13,7 @@ from bufferize.ir.types import MemRef
 from bufferize.rewrite.memory import ops
 from bufferize.rewrite.memory.facts import Facts, Rows
 from bufferize.rewrite.memory.flags import Flag, Logic
+from bufferize.rewrite.memory.leaks import LEAK_RELATIONS, leak_warnings
 from bufferize.rewrite.memory.widening import Widener
 
 Deallocate = Callable[[Builder, Handle], None]
@@ -39,13 +40,15 @@ def free_buffers(
     """Free, in place, every heap buffer that is not returned, right after its last use.
 
     `deallocate` emits a free in place of `memref.dealloc`. `allocations` are further values to
-    treat as new heap buffers, unless they are on the stack.
+    treat as new heap buffers, unless they are on the stack. Return a warning for each buffer that
+    has to stay unfreed.
     """
     facts = Facts(module, allocations)
-    derived = facts.derive(_DECISIONS, engine)
-    if any(derived.values()):
+    derived = facts.derive((*_DECISIONS, *LEAK_RELATIONS), engine)
+    warnings = leak_warnings(facts.outline, derived)
+    if any(derived[name] for name in _DECISIONS):
         _Emitter(facts, derived, deallocate or _dealloc).run()
-    return []
+    return warnings
 
 
 def _dealloc(builder: Builder, buffer: Handle) -> None:
@@ -115,7 +118,8 @@ class _Emitter:
             result.op,
             f"cannot tell whether result #{result.index} of this call must be freed",
             "the callee returns a new buffer on some paths, and on others one that no pointer"
-            " identifies: it is from an unknown op, from memory or a memref.view, or it escapes",
+            " identifies: it is from an unknown op, from memory or a memref.view, or it escapes"
+            " or is freed by hand",
             "return a copy of that buffer",
         )
 

@@ -21,18 +21,32 @@ VIEWS = frozenset(
 )
 """The first result points into the allocation of the first operand."""
 
-KEEPERS = frozenset(
+CONVERSIONS = frozenset(
     {
-        "affine.dma_start",
-        "bufferization.dealloc",
-        "bufferization.dealloc_tensor",
-        "func.call_indirect",
-        "memref.dealloc",
-        "memref.dma_start",
-        "memref.realloc",
+        "bufferization.to_buffer",
+        "bufferization.to_tensor",
+        "memref.memory_space_cast",
+        "tensor.cast",
+        "tensor.collapse_shape",
+        "tensor.expand_shape",
+        "tensor.extract_slice",
     }
 )
+"""The result shows the operand's elements, though no pointer need tell that."""
+
+KEEPERS = {
+    "affine.dma_start": "later",
+    "bufferization.dealloc": "freed",
+    "bufferization.dealloc_tensor": "freed",
+    "func.call_indirect": "later",
+    "memref.dealloc": "freed",
+    "memref.dma_start": "later",
+    "memref.realloc": "freed",
+}
 """These free their operands, or may use them after they have finished."""
+
+GLOBAL_STORES = frozenset({"ml_program.global_store", "ml_program.global_store_graph"})
+"""These store a memref itself, and not its elements."""
 
 DIALECTS = frozenset(
     {

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bufferize.ir import ops
 from bufferize.ir.nodes import Block, Op, Region, Use, Value
 from bufferize.ir.types import MemRef
-from bufferize.rewrite.memory import ops
 
 
 class Slots(NamedTuple):

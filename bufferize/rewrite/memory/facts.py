@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
 from bufferize.datalog import Row, evaluate, load_program
+from bufferize.ir import ops
 from bufferize.ir.bindings import Handle
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op, Region, Use, Value
@@ -12,7 +13,6 @@ from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, Tensor, byte_size, read_memref, read_tensor
 from bufferize.models import DESCRIBED
-from bufferize.rewrite.memory import ops
 from bufferize.rewrite.memory.edges import Edge, dominators, edges_of
 from bufferize.rules_path import RULES
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+from bufferize.ir import ops
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Builder, segment_sizes
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.types import MemRef
-from bufferize.rewrite.memory import ops
 from bufferize.rewrite.memory.facts import Facts, Rows
 from bufferize.rewrite.memory.flags import Flag, Logic
 from bufferize.rewrite.memory.leaks import LEAK_RELATIONS, leak_warnings

@@ -2,6 +2,7 @@
 
 from bufferize.datalog import Row
 from bufferize.errors import blaming
+from bufferize.ir import ops
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op
 from bufferize.ir.outline import Outline
@@ -9,6 +10,7 @@ from bufferize.ir.source import Source
 from bufferize.ir.types import Tensor, byte_size, element_count, read_tensor
 from bufferize.models import ALWAYS_KEPT, find_model
 from bufferize.models.facts import OpFacts
+from bufferize.models.memrefs import describe_memrefs
 from bufferize.op_filter import entries
 from bufferize.options import Options, option_rows
 
@@ -31,9 +33,12 @@ def extract(outline: Outline, options: Options) -> Facts:
             model.describe(op, facts)
         else:
             facts.refuse(op)
+            if op.regions and op is not outline.root and ops.outlives(op.handle):
+                facts.add("model_outlives", op)
         has_arguments = any(region.blocks[0].arguments for region in op.regions)
         if not (op.uses or op.results or has_arguments or op in facts.with_tensors):
             facts.add("op_tensor_free", op)
+    describe_memrefs(facts)
     for name in sorted({op.name for op in outline.ops}):
         facts.add("name_dialect", name, name.partition(".")[0])
     _add_filter(outline, options, facts)

@@ -11,8 +11,20 @@ from bufferize.errors import BufferizeError, Place
 from bufferize.files import decode, read_bytes, read_text, write_files
 from bufferize.options import Options
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SOURCE_FILE = "source.mlir"
+NEW_IN_FORMAT_2 = (
+    "memref_access",
+    "memref_allocated",
+    "memref_escapes",
+    "memref_view",
+    "model_exports",
+    "model_folds",
+    "model_fresh",
+    "model_imports",
+    "model_outlives",
+    "model_repeats",
+)
 _VERSION_FILE = "format-version"
 
 
@@ -48,7 +60,7 @@ def write_dump(directory: Path, relations: Relations, source: str | bytes) -> No
 
 
 def read_dump(directory: Path, program: Program) -> Dump:
-    """Read and validate the input relations of `program`."""
+    """Read and validate the input relations of `program`. Those newer than the dump are empty."""
     options = read_options(directory, program)
     facts = _read_facts(directory, program)
     check_ids(directory, program, facts)
@@ -58,7 +70,7 @@ def read_dump(directory: Path, program: Program) -> Dump:
 
 def read_options(directory: Path, program: Program) -> Options:
     """Return the options and the filter of a dump, without reading its other facts."""
-    _check_version(directory)
+    format_version(directory)
     _require_files(directory, ["option", "op_filter"])
     return read_settings(directory, program)
 
@@ -72,7 +84,8 @@ def _spare_other_source(directory: Path, source: str | bytes) -> None:
             raise BufferizeError(message, Place(str(path)), ["write the dump to another folder"])
 
 
-def _check_version(directory: Path) -> None:
+def format_version(directory: Path) -> int:
+    """Return the version of a dump, or raise an error if this release cannot read it."""
     path = directory / _VERSION_FILE
     if not path.exists():
         message = f"this folder is not a fact dump: it has no file '{_VERSION_FILE}'"
@@ -84,6 +97,7 @@ def _check_version(directory: Path) -> None:
     if int(text) > FORMAT_VERSION:
         message = f"the dump has format version {text}, and this release reads {FORMAT_VERSION}"
         raise BufferizeError(message, place, ["upgrade bufferize, or write the dump again"])
+    return int(text)
 
 
 def _require_files(directory: Path, names: list[str]) -> None:
@@ -97,8 +111,11 @@ def _require_files(directory: Path, names: list[str]) -> None:
 
 def _read_facts(directory: Path, program: Program) -> Rows:
     inputs = {name: r for name, r in program.relations.items() if r.is_input}
-    _require_files(directory, list(inputs))
+    absent = NEW_IN_FORMAT_2 if format_version(directory) == 1 else ()
+    _require_files(directory, [name for name in inputs if name not in absent])
     return {
-        name: sorted(set(read_rows(directory / f"{name}.facts", relation)))
+        name: []
+        if name in absent
+        else sorted(set(read_rows(directory / f"{name}.facts", relation)))
         for name, relation in inputs.items()
     }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bufferize.analysis import Relations, Rows, main_program
 from bufferize.datalog import Program
-from bufferize.dump.folder import SOURCE_FILE, Dump, read_dump
+from bufferize.dump.folder import NEW_IN_FORMAT_2, SOURCE_FILE, Dump, format_version, read_dump
 from bufferize.dump.ids import place_of_row
 from bufferize.errors import BufferizeError, Place
 from bufferize.filter_names import check_filter_names, filter_entries
@@ -26,6 +26,17 @@ _OPTIONS_OF_MODELS = (
     "use_encoding_for_memory_space",
 )
 _SET_BY_OPTIONS = ("model_memory_space", "model_needs_dense")
+# For a few programs, format 1 has wrong rows in these.
+_CORRECTED_IN_FORMAT_2 = (
+    "model_delivers",
+    "model_lockstep",
+    "model_read_only",
+    "model_undefined",
+    "model_writes",
+    "op_unmodelled",
+    "window",
+)
+_IDS = ("op", "operand", "result", "block_argument")
 
 
 def program_relations() -> list[str]:
@@ -37,9 +48,11 @@ def program_relations() -> list[str]:
 def open_dump(directory: Path, program: Program, adjust: Callable[[Options], Options]) -> Dump:
     """Read a dump, and apply the options that `adjust` makes of its own.
 
-    The source is read only if the new options change what is extracted from it.
+    The source is read only for format 1, or if the new options change what is extracted from it.
     """
     saved = read_dump(directory, program)
+    if format_version(directory) == 1:
+        saved = _migrated(saved)
     dump = saved.with_options(adjust(saved.options))
     entries = filter_entries(dump.options)
     check_filter_names(entries, {name for _, name, _, _ in dump.relations["op"]})
@@ -50,14 +63,32 @@ def open_dump(directory: Path, program: Program, adjust: Callable[[Options], Opt
     return dump
 
 
-def job_of(dump: Dump, named: bool = True) -> Job:
-    """Return the job of a dump's source, which must still give the dump's facts."""
+def _migrated(dump: Dump) -> Dump:
+    """Complete a dump of format 1 from its source, as far as that still gives the saved facts."""
+    saved = dump.relations.facts
+    try:
+        fresh = _source_job(dump, named=False).relations.facts
+    except BufferizeError:  # The facts can be analyzed without a source.
+        return dump
+    changed = {name for name in program_relations() if set(saved[name]) != set(fresh.get(name, ()))}
+    if not changed <= {*NEW_IN_FORMAT_2, *_CORRECTED_IN_FORMAT_2}:  # The dump has been edited.
+        changed = set() if changed & {*_IDS} else changed & {*NEW_IN_FORMAT_2}
+    facts = {**saved, **{name: sorted(set(fresh.get(name, ()))) for name in changed}}
+    return dump._replace(relations=Relations(facts, dump.options.engine, dump.relations.program))
+
+
+def _source_job(dump: Dump, named: bool) -> Job:
     from bufferize.ir.source import Source
     from bufferize.job import Job
 
-    saved, program = dump.relations.facts, dump.relations.program
     source = Source.from_file(dump.directory / SOURCE_FILE)
-    job = Job(source, dump.options, named=named, program=program)
+    return Job(source, dump.options, named=named, program=dump.relations.program)
+
+
+def job_of(dump: Dump, named: bool = True) -> Job:
+    """Return the job of a dump's source, which must still give the dump's facts."""
+    saved, program = dump.relations.facts, dump.relations.program
+    job = _source_job(dump, named)
     fresh = job.relations.facts
     _require_same(dump, fresh)
     facts = {name: rows for name, rows in saved.items() if name not in _SET_BY_OPTIONS} | {**fresh}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bufferize.analysis import Relations
 from bufferize.datalog import format_rows, read_numbered_rows
+from bufferize.dump.folder import NEW_IN_FORMAT_2
 from bufferize.dump.replay import program_relations
 from bufferize.errors import BufferizeError, Place
 from bufferize.files import read_text, write_files
@@ -60,8 +61,9 @@ def with_saved_decisions(relations: Relations, directory: Path) -> Relations:
 
 
 def _fingerprint(relations: Relations) -> str:
+    """Digest the relations of format 1, so that decisions saved in that format still match."""
     digest = hashlib.sha256()
-    for name in sorted(program_relations()):
+    for name in sorted({*program_relations()} - {*NEW_IN_FORMAT_2}):
         if rows := sorted(set(relations[name])):
             digest.update(f"{name}\n{format_rows(relations.program.relation(name), rows)}".encode())
     return digest.hexdigest()

@@ -49,9 +49,9 @@ class Auditor:
             for finding in self._findings(self._checker.faults(), happens=True)
         ]
         for value, stores in keyed(self._rows["store_in_way"]).items():
-            found.append(
-                self._finding(value, [store_reason(self._index, value, stores[0][0], copied=False)])
-            )
+            if self._index.holds("model_loads", value):
+                reason = store_reason(self._index, value, stores[0][0], copied=False)
+                found.append(self._finding(value, [reason]))
         return tuple(sorted(found, key=lambda finding: finding.spot.point))
 
     @cached_property

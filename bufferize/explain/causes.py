@@ -113,6 +113,14 @@ class Causes:
     def _snapshot(self, value: int) -> Reason:
         index, name = self._index, self._index.name(value)
         copied = index.note("definition", value, f"{name} is copied here")
+        if index.holds("model_imports", value):
+            return Reason(
+                "memref-stored",
+                f"the memref behind {name} may be stored to while {name} is needed",
+                f"if that never happens, add 'restrict' to {index.at(value)}",
+                (copied,),
+                root=value,
+            )
         if stores := self._rows["store_in_way"][value]:
             return store_reason(index, value, stores[0][0], copied=True)
         if escapes := self._rows["load_escapes"][value]:

@@ -84,6 +84,21 @@ _BLOCKED = {
         "the destination is touched here",
         "move {culprit_at} above the op that computes {name}",
     ),
+    "memref": (
+        "because the destination's memref may be in use while it is computed",
+        "",
+        "keep memref ops and calls out from between the op that computes {name} and {at}",
+    ),
+    "fresh": (
+        "because bufferization.alloc_tensor asks for a new buffer",
+        "this gets that buffer",
+        "compute {name} in a tensor.empty",
+    ),
+    "repeats": (
+        "because a stride of its window may be 0",
+        "",
+        "give {at} constant strides",
+    ),
     "host": (
         "because other values are built inside its buffer",
         "this buffer holds other results, so it stays where it is",

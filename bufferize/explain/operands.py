@@ -51,6 +51,10 @@ _FROZEN = {
         "is a buffer that the callee has also turned into a memref",
         "in the callee of {at}, do not convert the returned tensor with to_buffer",
     ),
+    "repeats": (
+        "may show one element several times, since a stride may be 0",
+        "give {at} constant strides",
+    ),
     "popular": (
         "is handed to so many joins that the analysis treats it as read-only",
         "give some of the selects, branches and loops that take {name} a tensor of their own",
@@ -227,10 +231,10 @@ class OperandReasons:
         exposure = others.get(value, use)
         return Reason(
             "exposed",
-            f"{index.op_name(use)} {self._overwrites} {index.name(use)}, which a memref also shows",
+            f"{index.op_name(use)} {self._overwrites} {index.name(use)}, which may be read at any time",
             f"move {index.at(exposure)} below the write, or read the tensor and not the memref",
             (
-                index.note("read", exposure, "from here on, a memref may read it at any time"),
+                index.note("read", exposure, "from here on, a memref or a task may read it"),
                 self._write(use),
             ),
             chain,

@@ -12,7 +12,7 @@ from bufferize.extensions.emission import Emission
 from bufferize.extensions.rewrite import Rewrite
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
-from bufferize.ir.types import MemRef
+from bufferize.ir.types import MemRef, element_count
 from bufferize.models.base import OpModel
 from bufferize.models.facts import OpFacts
 
@@ -92,7 +92,9 @@ def _facts(summary: Summary) -> Iterator[_Fact]:
         yield "model_writes", (use.id,)
         yield "model_updates", (use.id, result.id)
         for source in dict.fromkeys(summary.elementwise):
-            if source.value.type.shape == use.value.type.shape:  # Else it is broadcast.
+            shape = use.value.type.shape
+            is_static = element_count(shape) is not None and source.value.type.shape == shape
+            if is_static or source.value is use.value:  # Else it may be broadcast.
                 yield "model_lockstep", (source.id, use.id)
     for result, use in summary.viewed.items():
         # `model_view` would promise that the elements keep their order.

@@ -75,7 +75,8 @@ def splat_value(elements: Handle) -> Handle | None:
 
 def is_elements(attribute: Handle | None) -> bool:
     """Say whether `attribute` holds the elements of a tensor."""
-    return isinstance(attribute, ir.DenseElementsAttr | ir.DenseResourceElementsAttr)
+    is_dense = isinstance(attribute, ir.DenseElementsAttr | ir.DenseResourceElementsAttr)
+    return is_dense or str(attribute).startswith("sparse<")  # The bindings have no class for it.
 
 
 def vector_shape(type: Handle) -> tuple[int, ...] | None:

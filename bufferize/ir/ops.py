@@ -1,5 +1,7 @@
 """What each op does with buffers, by name."""
 
+from bufferize.ir.bindings import Handle
+
 ALLOCATIONS = frozenset({"memref.alloc", "memref.realloc", "bufferization.clone"})
 """The result is a new heap buffer."""
 
@@ -100,3 +102,79 @@ BRANCHES = frozenset({"cf.br", "cf.cond_br", "cf.switch"})
 
 WITHOUT_TERMINATOR = frozenset({"builtin.module", "scf.forall.in_parallel"})
 """The last op in their blocks is an ordinary one."""
+
+SHAPE_QUERIES = frozenset({"memref.dim", "memref.rank"})
+"""These touch no element."""
+
+_ACCESSES = {
+    **dict.fromkeys(
+        (
+            "affine.load",
+            "affine.prefetch",
+            "affine.vector_load",
+            "bufferization.clone",
+            "memref.load",
+            "memref.prefetch",
+            "vector.expandload",
+            "vector.gather",
+            "vector.load",
+            "vector.maskedload",
+            "vector.transfer_read",
+        ),
+        {0: False},
+    ),
+    **dict.fromkeys(
+        (
+            "affine.store",
+            "affine.vector_store",
+            "memref.atomic_rmw",
+            "memref.store",
+            "vector.store",
+            "vector.transfer_write",
+        ),
+        {1: True},
+    ),
+    **dict.fromkeys(
+        (
+            "memref.dealloc",
+            "memref.generic_atomic_rmw",
+            "memref.realloc",
+            "vector.compressstore",
+            "vector.maskedstore",
+            "vector.scatter",
+        ),
+        {0: True},
+    ),
+    "memref.copy": {0: False, 1: True},
+}
+_SCALAR_DIALECTS = frozenset({"builtin", "complex", "index", "quant", "tosa", "ub"})
+_SYNCHRONOUS = frozenset({"builtin.module", "gpu.func", "gpu.module", "llvm.func"})
+
+
+def accesses(op: Handle) -> dict[int, bool] | None:
+    """Map the number of each operand whose memory `op` touches to whether it may write it.
+
+    None means that the op may touch any memory. What a callee or a region does is left out.
+    """
+    name, dialect = op.name, op.name.partition(".")[0]
+    if name in _ACCESSES:
+        return _ACCESSES[name]
+    if dialect == "linalg":
+        count = len(op.operands)
+        groups = (
+            op.attributes["operandSegmentSizes"] if "operandSegmentSizes" in op.attributes else ()
+        )
+        inputs = (
+            groups[0] if len(groups) == 2 else count // 2 if name == "linalg.reduce" else count - 1
+        )
+        return {index: index >= inputs for index in range(count)}
+    if "dma_" in name or name == "bufferization.dealloc":
+        return None
+    return {} if dialect in DIALECTS or dialect in _SCALAR_DIALECTS else None
+
+
+def outlives(op: Handle) -> bool:
+    """Say whether `op` may still run a region when it has finished."""
+    if op.name == "gpu.launch":
+        return bool(len(op.results))
+    return op.name.partition(".")[0] not in DIALECTS and op.name not in _SYNCHRONOUS

@@ -19,7 +19,7 @@ class Outline:
     """The ops of a module that touch one kind of type, with all ops that enclose them.
 
     `read_type` returns None for the types that are not followed. Ops named in `keep` are always
-    included. The same IR always gets the same ids.
+    included, and the rest are in `others`. The same IR always gets the same ids.
     """
 
     def __init__(
@@ -27,6 +27,7 @@ class Outline:
     ) -> None:
         self.module = module
         self.ops: list[Op] = []
+        self.others: list[Op] = []
         self.values: list[Value] = []
         self._read_type = read_type
         self._keep = keep
@@ -132,7 +133,7 @@ class Outline:
             if op.uses or op.results or op.regions or op.name in self._keep:
                 block.ops.append(op)
             else:
-                self.ops.pop()
+                self.others.append(self.ops.pop())
         block.end = self._next()
 
 

@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from bufferize.rewrite.rewriter import Rewriter
 
 
+def _repeats(type: MemRef | None) -> bool:
+    """Say whether a memref has a stride of 0, so that it holds one element several times."""
+    if type is None or type.shape is None or type.layout is None or type.strided is None:
+        return False
+    return any(s == 0 and n != 1 for n, s in zip(type.shape, type.strided.strides, strict=True))
+
+
 @model("bufferization.alloc_tensor")
 class AllocTensor(OpModel):
     """Allocates a buffer, and copies its `copy` operand into it."""
@@ -26,6 +33,7 @@ class AllocTensor(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         result = op.results[0]
         facts.allocates(result)
+        facts.add("model_fresh", result)
         facts.reads(*op.uses)
         if not op.uses:
             facts.undefined(result, op.segments()[0])
@@ -79,10 +87,11 @@ class Materialize(OpModel):
             return
         facts.reads(op.uses[0])
         target = op.operands()[1]
+        facts.add("model_exports", op.uses[0], facts.position(target))
         type, entry = read_memref(target.type), op.parent.regions[0].blocks[0]
-        # Nothing else can tell when this memref is written.
         is_private = op.attribute("restrict") is not None and len(list(target.uses)) == 1
         is_plain = type is not None and type.strided is not None and type.space is None
+        is_plain = is_plain and not _repeats(type)
         if (
             is_private
             and is_plain
@@ -105,7 +114,7 @@ class Materialize(OpModel):
 
 @model("bufferization.to_tensor")
 class ToTensor(OpModel):
-    """Is the memref itself. It is written only if it is both `restrict` and `writable`."""
+    """Is the memref, written only if `restrict` and `writable`, and copied if a store would show."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         result, type = op.results[0], read_memref(op.operands()[0].type)
@@ -114,7 +123,8 @@ class ToTensor(OpModel):
         flags = [op.attribute(name) is not None for name in ("restrict", "writable")]
         if any(flags):
             facts.add("model_named_buffer", result)
-        if not all(flags):
+        facts.add("model_imports", result, facts.position(op.operands()[0]), int(flags[0]))
+        if not all(flags) or _repeats(type):
             facts.add("model_read_only", result)
         if type is None:
             facts.refuse(op)
@@ -122,10 +132,13 @@ class ToTensor(OpModel):
             facts.add("model_memory_space", result)
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
-        return read_memref(op.operands()[0].type)
+        type = read_memref(op.operands()[0].type)
+        is_copy = value.id in types.decisions.value_snapshot
+        return type and (type.with_identity_layout() if is_copy else type)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        rewriter.replace(op, rewriter.memory.named(op.operands()[0]))
+        memref = rewriter.memory.named(op.operands()[0])
+        rewriter.replace(op, rewriter.snapshot(op.results[0], memref))
 
 
 @model("bufferization.to_buffer")
@@ -137,10 +150,12 @@ class ToBuffer(OpModel):
         facts.add("op_boundary", op)
         facts.add("model_exposes", use)
         facts.reads(use)
-        # MLIR defines to_buffer(to_tensor(x)) to be x.
-        is_pair = use.value.op is not None and use.value.op.name == "bufferization.to_tensor"
-        if op.attribute("read_only") is None and not is_pair:
+        if op.attribute("read_only") is None:
             facts.updates(use)
+            source = use.value.op
+            # MLIR folds to_buffer(to_tensor(x)) to x.
+            if source and source.name == "bufferization.to_tensor" and not source.attributes():
+                facts.add("model_folds", use)
         if read_memref(op.handle.result.type) is None:
             facts.refuse(op)
 

@@ -80,6 +80,8 @@ class OpFacts:
         window = window.folded()
         if not window.offsets or window.covers(use.value.type.shape):
             return False
+        if window.may_repeat():
+            self.add("model_repeats", use)
         # Values are told apart from numbers by a flag, since either can be any integer.
         key = tuple(self._term(index) for indices in window for index in indices)
         if key not in self._windows:

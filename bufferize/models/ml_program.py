@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from bufferize.ir.attributes import (
     is_elements,
 )
+from bufferize.ir.bindings import Handle
 from bufferize.ir.nodes import Op
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
@@ -29,6 +30,10 @@ def _global(op: Op, outline: Outline) -> Op | None:
     return outline.symbol(op, symbol_name(op.attribute("global")))
 
 
+def _is_given(value: Handle | str) -> bool:
+    return isinstance(value, str) or is_elements(value)
+
+
 def _global_type(definition: Op, types: BufferTypes) -> MemRef:
     tensor = read_tensor(definition.attribute("type").value)
     assert tensor is not None
@@ -40,7 +45,7 @@ def _get_global(op: Op, rewriter: Rewriter) -> Buffer:
     assert definition is not None
     type = _global_type(definition, rewriter.types)
     handle = rewriter.build.value("memref.get_global", [], type, {"name": op.attribute("global")})
-    return rewriter.memory.whole(handle, type)
+    return rewriter.memory.whole(handle, type)._replace(place=definition)
 
 
 @model("ml_program.global", always=True)
@@ -50,14 +55,16 @@ class Global(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         if tensor := read_tensor(op.attribute("type").value):
             facts.holds_tensors(op)
-            if element_count(tensor.shape) is None:
+            value = elements_of(op)
+            is_known = _is_given(value) or value is None or "ml_program.extern" in str(value)
+            if element_count(tensor.shape) is None or not is_known:
                 facts.refuse(op)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         if read_tensor(op.attribute("type").value) is None:
             return
         value = elements_of(op)
-        is_given = is_elements(value) or isinstance(value, str)
+        is_given = _is_given(value)
         named = {name: op.attribute(name) for name in ("sym_name", "sym_visibility")}
         attributes = {name: a for name, a in named.items() if a is not None}
         attributes["type"] = str(_global_type(op, rewriter.types))

@@ -57,6 +57,11 @@ class Window(NamedTuple):
         whole = all(start == 0 and (step == 1 or size == 1) for start, size, step in dims)
         return whole and None not in sizes and sizes == shape
 
+    def may_repeat(self) -> bool:
+        """Say whether a dimension of several elements may have the stride 0."""
+        dims = zip(_static(self.sizes), _static(self.strides), strict=True)
+        return any(size not in (0, 1) and not stride for size, stride in dims)
+
     def measures(self, *tensors: Handle) -> bool:
         """Say whether the window is all of `tensors`, of one shape, going by `tensor.dim`."""
         offsets, sizes, strides = self.folded()

@@ -8,6 +8,7 @@ _SETS = (
     "out_of_place",
     "use_allocates",
     "use_copied",
+    "use_stays_writable",
     "value_unbuffered",
 )
 _MAPS = (
@@ -40,6 +41,7 @@ class Decisions:
         self.out_of_place = ids("out_of_place")
         self.use_allocates = ids("use_allocates")
         self.use_copied = ids("use_copied")
+        self.use_stays_writable = ids("use_stays_writable")
         self.value_unbuffered = ids("value_unbuffered")
         self.value_snapshot = ids("value_snapshot")
         self.write_impossible = ids("write_impossible")

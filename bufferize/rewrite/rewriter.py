@@ -22,6 +22,8 @@ from bufferize.rewrite.emitter import Buffer, Emitter
 from bufferize.rewrite.ledger import Cause, Cost
 from bufferize.rewrite.storage import Storage
 
+_WRITABLE = {"restrict": "unit", "writable": "unit"}
+
 
 class Rewriter:
     """Rewrites a module in place. It decides nothing, and records what it copies in `costs`."""
@@ -75,7 +77,10 @@ class Rewriter:
         for use in op.uses:
             if use.value.id not in self.decisions.value_opaque:
                 buffer = self.holder(use.value).handle
-                tensor = self.build.value("bufferization.to_tensor", [buffer], use.value.type)
+                flags = _WRITABLE if use.id in self.decisions.use_stays_writable else None
+                tensor = self.build.value(
+                    "bufferization.to_tensor", [buffer], use.value.type, flags
+                )
                 op.handle.operands[use.index] = tensor
 
     def _retype_arguments(self, block: Block) -> None:
@@ -136,6 +141,9 @@ class Rewriter:
         elif fill := self.decisions.use_refilled.get(use.id):
             op = self.types.values[fill].op
             assert op is not None
+            if buffer.type.shape is None:
+                shape = self.types.values[fill].type.shape
+                buffer = self.memory.cast(buffer, buffer.type._replace(shape=shape))
             self.memory.fill(model_of(op).scalar(op, self), buffer)
 
     def converted(self, use: Use, type: MemRef) -> Buffer:

@@ -38,9 +38,19 @@ class Storage:
 
     def buffer(self, site: int, sizes: Callable[[], Sequence[Index]] | None = None) -> Buffer:
         """Return the memory of `site`. `sizes` is needed only if the rules know nothing of them."""
-        if site not in self._buffers:
-            self._buffers[site] = self._find(site, sizes)
+        chain = [site]  # Hosts nest deeper than Python's calls, so the outermost goes first.
+        while chain[-1] not in self._buffers and (host := self._embedding_host(chain[-1])):
+            chain.append(host)
+        for link in reversed(chain):
+            if link not in self._buffers:
+                self._buffers[link] = self._find(link, sizes if link == site else None)
         return self._buffers[site]
+
+    def _embedding_host(self, site: int) -> int | None:
+        """Return the new value, such as a concat, that `site` is placed in."""
+        source, host = self._decisions.site_placed.get(site, (0, 0))
+        value = self._types.values.get(host)
+        return host if value and value.op is self._types.uses[source].op else None
 
     def _find(self, site: int, sizes: Callable[[], Sequence[Index]] | None) -> Buffer:
         rewriter, decisions, uses = self._rewriter, self._decisions, self._types.uses
@@ -68,15 +78,16 @@ class Storage:
         rewriter, (op, like) = self._rewriter, self._like(site)
         type = self._types.of(like).with_identity_layout()
         rewriter.costs.append(Cost("allocation", cause, op.id, site, type))
-        if type.shape is None:
-            return rewriter.memory.allocate_like(rewriter.holder(like), type)
-        if sizes:
+        if sizes and type.shape is not None:
             return rewriter.memory.allocate(type, sizes())
         blank = self._types.values.get(self._decisions.site_sized_by.get(site, 0))
-        if blank is None or blank.op is None:
-            return rewriter.memory.allocate(type, rewriter.sizes(like))
-        given = model_of(blank.op).sizes(blank.op, rewriter)
-        return rewriter.memory.allocate(type, self._available(given))
+        if blank is not None and blank.op is not None:
+            given = self._available(model_of(blank.op).sizes(blank.op, rewriter))
+            ranked = type._replace(shape=blank.type.shape) if type.shape is None else type
+            return rewriter.memory.cast(rewriter.memory.allocate(ranked, given), type)
+        if type.shape is None:
+            return rewriter.memory.allocate_like(rewriter.holder(like), type)
+        return rewriter.memory.allocate(type, rewriter.sizes(like))
 
     def _placed(self, site: int, source_id: int, host: int) -> Buffer:
         rewriter, source = self._rewriter, self._types.uses[source_id]

@@ -161,7 +161,7 @@ def test_a_missing_relation_is_named(cli, dump):
     assert "operand.facts.txt" in error
 
 
-@pytest.mark.parametrize(("text", "message"), [("2", "this release reads 1"), ("v1", "found 'v1'")])
+@pytest.mark.parametrize(("text", "message"), [("3", "this release reads 2"), ("v1", "found 'v1'")])
 def test_another_format_version_is_refused(cli, dump, text, message):
     (dump / "format-version").write_text(text)
     assert message in cli("analyze", dump).error()

@@ -1,7 +1,7 @@
 """Read the attributes that `test-analysis-only` leaves on a module."""
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.attributes import argument_attributes, without_argument_attributes
+from bufferize.ir.attributes import argument_attribute, without_argument_attributes
 from bufferize.ir.nodes import Op
 from bufferize.ir.outline import Outline
 
@@ -62,7 +62,7 @@ def has_function_boundaries(outline: Outline, out_of_place: set[int]) -> bool:
     if any(op.attribute(_EQUIVALENT) is not None for op in returns):
         return True
     noted = {
-        function: _ACCESS in argument_attributes(function, argument.index)
+        function: argument_attribute(function, argument.index, _ACCESS) is not None
         for function in _defined_functions(outline)
         for argument in function.regions[0].blocks[0].arguments
     }

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bufferize.ir.bindings import Handle, ir, items
 from bufferize.ir.nodes import Op
+from bufferize.ir.strings import unreadable, unreadable_key
 
 
 class Access(NamedTuple):
@@ -87,7 +88,17 @@ def vector_shape(type: Handle) -> tuple[int, ...] | None:
 def argument_attributes(function: Op, index: int) -> dict[str, Handle]:
     """Return the attributes of a function's argument."""
     lists = function.attribute("arg_attrs")
-    return {} if lists is None else {named.name: named.attr for named in items(lists[index])}
+    if lists is None:
+        return {}
+    if (key := unreadable_key(lists[index])) is not None:
+        raise function.error(unreadable("the name of an argument's attribute", key))
+    return {named.name: named.attr for named in items(lists[index])}
+
+
+def argument_attribute(function: Op, index: int, name: str) -> Handle:
+    """Return the named attribute of a function's argument, or None if it lacks it."""
+    lists = function.attribute("arg_attrs")
+    return lists[index][name] if lists is not None and name in lists[index] else None
 
 
 def without_argument_attributes(function: Op, names: tuple[str, ...]) -> None:
@@ -95,9 +106,12 @@ def without_argument_attributes(function: Op, names: tuple[str, ...]) -> None:
     if (lists := function.attribute("arg_attrs")) is None:
         return
     context = function.handle.context
-    kept = [{a.name: a.attr for a in items(own) if a.name not in names} for own in items(lists)]
-    if any(kept):
-        dictionaries = [ir.DictAttr.get(own, context) for own in kept]
+    dictionaries = items(lists)
+    for index, own in enumerate(dictionaries):
+        if any(name in own for name in names):
+            kept = {k: a for k, a in argument_attributes(function, index).items() if k not in names}
+            dictionaries[index] = ir.DictAttr.get(kept, context)
+    if any(map(len, dictionaries)):
         function.handle.attributes["arg_attrs"] = ir.ArrayAttr.get(dictionaries, context)
     else:
         del function.handle.attributes["arg_attrs"]

@@ -17,6 +17,10 @@ MAX_DEPTH = 2_400
 MAX_OPERATORS = 1_000
 """In one affine expression."""
 
+TOO_MANY_REGIONS = f"regions are nested more than {MAX_REGIONS:,} deep, which is the limit"
+TOO_MANY_BRACKETS = f"brackets are nested more than {MAX_DEPTH:,} deep, which is the limit"
+TOO_MANY_OPERATORS = f"an expression has more than {MAX_OPERATORS:,} operators, which is the limit"
+
 STRING_OR_COMMENT = r'"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+'
 
 _INERT = re.compile(STRING_OR_COMMENT.encode())
@@ -45,16 +49,17 @@ def code_of(text: bytes) -> bytes:
 def check_nesting(text: bytes, code: bytes, name: str) -> None:
     """Refuse text that nests too deeply. `code` is `code_of(text)`."""
     for exceeds, message in (
-        (_too_braced, f"regions are nested more than {MAX_REGIONS:,} deep, which is the limit"),
-        (_too_deep, f"brackets are nested more than {MAX_DEPTH:,} deep, which is the limit"),
-        (_too_long, f"an expression has more than {MAX_OPERATORS:,} operators, which is the limit"),
+        (_too_braced, TOO_MANY_REGIONS),
+        (_too_deep, TOO_MANY_BRACKETS),
+        (too_long, TOO_MANY_OPERATORS),
         (_too_chained, f"aliases are nested more than {MAX_DEPTH:,} deep, which is the limit"),
     ):
         if exceeds(code):
             raise BufferizeError(message, _first_excess(text, exceeds, name))
 
 
-def _depth(code: bytes) -> int:
+def depth(code: bytes) -> int:
+    """Return the most brackets that are open at once in `code`."""
     for operator in (b"->", b">=", b"<="):
         code = code.replace(operator, b"")
     steps = memoryview(code.translate(_STEPS, _NOT_BRACKETS)).cast("b")
@@ -62,14 +67,15 @@ def _depth(code: bytes) -> int:
 
 
 def _too_braced(code: bytes) -> bool:
-    return _depth(code.translate(None, _NOT_BRACES)) > MAX_REGIONS
+    return depth(code.translate(None, _NOT_BRACES)) > MAX_REGIONS
 
 
 def _too_deep(code: bytes) -> bool:
-    return _depth(code) > MAX_DEPTH
+    return depth(code) > MAX_DEPTH
 
 
-def _too_long(code: bytes) -> bool:
+def too_long(code: bytes) -> bool:
+    """Say whether an affine expression in `code` has too many operators."""
     code = code.replace(b"div", b"+").replace(b"mod", b"+")
     return b"+" * (MAX_OPERATORS + 1) in code.translate(_OPERATORS, _NOT_OPERATORS)
 
@@ -79,7 +85,7 @@ def _too_chained(code: bytes) -> bool:
     depths: dict[bytes, int] = {}
     for alias, body in _DEFINITION.findall(b"\n" + code):
         inner = max((depths.get(used, 0) for used in _ALIAS.findall(body)), default=0)
-        depths[alias] = inner + _depth(body)
+        depths[alias] = inner + depth(body)
     return max(depths.values(), default=0) > MAX_DEPTH
 
 

@@ -1,10 +1,15 @@
-"""Read MLIR's locations, and deal with those that the source spells out."""
+"""Read MLIR's locations, and deal with those that the source spells out.
+
+Names and files are read from the printed location. Asking the bindings for one that is not UTF-8
+ends the process.
+"""
 
 import re
 
 from bufferize.errors import Place
 from bufferize.ir.bindings import Handle
 from bufferize.ir.limits import STRING_OR_COMMENT
+from bufferize.ir.strings import first_string, readable, unescaped
 
 _UNNAMED = "-"  # What the bindings call all text that they parse.
 _LOCATION_START = re.compile(
@@ -12,6 +17,7 @@ _LOCATION_START = re.compile(
 )
 _PARENTHESIS = re.compile(rf"{STRING_OR_COMMENT}|[()]")
 _UNNAMED_FILE = re.compile(rf'(?P<file>"{_UNNAMED}"(?=:\d))|{STRING_OR_COMMENT}')
+_NAME_OR_ANGLE = re.compile(rb'"[^"]*+":|"([^"]*+)"|->|[<>]=?')
 _LONGEST_DESCRIPTION = 10_000  # In parts. Locations that share parts can unfold exponentially.
 
 
@@ -21,8 +27,10 @@ def place_of(location: Handle, name: str) -> Place:
     while pending:
         location = pending.pop()
         if location.is_a_file():
-            file = name if location.filename == _UNNAMED else location.filename
-            return Place(file, location.start_line, location.start_col)
+            file = readable(first_string(str(location)))
+            return Place(
+                name if file == _UNNAMED else file, location.start_line, location.start_col
+            )
         if location.is_a_name():
             pending.append(location.child_loc)
         elif location.is_a_callsite():
@@ -34,21 +42,40 @@ def place_of(location: Handle, name: str) -> Place:
 
 def describe_location(location: Handle, file: str) -> str:
     """Spell a location for people, with its names, as in `fc1 at model.py:12:8`."""
-    words: list[str] = []
+    parts: list[tuple[Handle, str]] = []
     pending = [(location, "")]  # Each with the joint that goes before its first word.
-    while pending and len(words) < _LONGEST_DESCRIPTION:
-        location, joint = pending.pop()
-        if location.is_a_file():
-            words += [joint, str(place_of(location, file))]
-        elif location.is_a_name():
-            words += [joint, location.name_str]
-            pending.append((location.child_loc, " at "))
-        elif location.is_a_callsite():
-            pending += [(location.caller, ", called from "), (location.callee, joint)]
-        elif location.is_a_fused():
-            parts = [(part, "; " if k else joint) for k, part in enumerate(location.locations)]
-            pending += reversed(parts)
+    for _ in range(_LONGEST_DESCRIPTION):
+        part, joint = pending.pop()
+        if part.is_a_file():
+            parts.append((part, joint))
+        elif part.is_a_name():
+            parts.append((part, joint))
+            pending.append((part.child_loc, " at "))
+        elif part.is_a_callsite():
+            pending += [(part.caller, ", called from "), (part.callee, joint)]
+        elif part.is_a_fused():
+            pending += reversed([(p, "; " if k else joint) for k, p in enumerate(part.locations)])
+        if not pending:
+            break
+    words: list[str] = []
+    names: list[str] = []
+    for part, joint in parts:
+        if part.is_a_file():
+            words += [joint, str(place_of(part, file))]
+        elif not pending:  # Else the location is too long to print.
+            names = names or _names_in(part)[::-1]
+            words += [joint, names.pop()]
     return "".join(words[1:])
+
+
+def _names_in(location: Handle) -> list[str]:
+    """Return the names in a location, in order, without the strings of its metadata."""
+    names, depth = [], 0
+    for match in _NAME_OR_ANGLE.finditer(str(location).encode()):
+        depth += {b"<": 1, b">": -1}.get(match[0], 0)
+        if match[1] is not None and not depth:
+            names.append(readable(unescaped(match[1])))
+    return names
 
 
 def without_locations(text: str) -> str:

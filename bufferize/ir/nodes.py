@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.locations import place_of
 
 
 class Value:
@@ -88,8 +90,10 @@ class Op:
     `regions` is empty unless something inside them is followed.
     """
 
-    __slots__ = ("block", "end", "handle", "id", "name", "regions", "results", "uses")
+    __slots__ = ("block", "end", "file", "handle", "id", "name", "regions", "results", "uses")
     block: Block
+    file: str
+    """What the parsed text is called. Only the root has it."""
 
     def __init__(self, id: int, handle: Handle, name: str) -> None:
         self.id = self.end = id
@@ -144,7 +148,15 @@ class Op:
 
     def attributes(self) -> dict[str, Handle]:
         """Return all attributes and properties."""
-        return dict(self.handle.attributes.items())
+        try:
+            return dict(self.handle.attributes.items())
+        except RuntimeError:
+            raise self.error("the names of this op's attributes must be UTF-8") from None
+
+    def error(self, message: str, *notes: str) -> BufferizeError:
+        """Return an error that points at this op."""
+        *_, root = self, *self.ancestors()
+        return BufferizeError(message, place_of(self.handle.location, root.file), notes)
 
 
 def _numbered(nodes: list[Any], index: int) -> Any:

@@ -36,6 +36,7 @@ class Outline:
         self._symbols: dict[tuple[Op, str], Op] | None = None
         self._next = count(1).__next__
         self.root = Op(self._next(), module.operation, module.operation.name)
+        self.root.file = module.name
         self.ops.append(self.root)
         # Generators take the place of recursion, since regions nest deeper than Python's calls.
         stack = [self._walk_regions(self.root)]

@@ -8,6 +8,7 @@ from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import Handle, ir, new_context, passmanager
 from bufferize.ir.diagnostics import diagnostic_error
 from bufferize.ir.module import Module, all_operations
+from bufferize.ir.strings import symbol_name
 
 _NAMES = """
     affine-data-copy-generate affine-expand-index-ops affine-expand-index-ops-as-affine
@@ -96,7 +97,7 @@ def _refuse_bufferizing_transforms(module: Module) -> None:
     for op in all_operations(module.operation):
         what = op.name
         if what == "transform.apply_registered_pass":
-            what = op.attributes["pass_name"].value
+            what = symbol_name(op.attributes["pass_name"])
             if what in PASSES and what not in _RUN_OTHERS:
                 continue
         elif not _BUFFERIZING_TRANSFORM.match(what):

@@ -10,12 +10,14 @@ from bufferize.errors import BufferizeError
 from bufferize.files import decode, read_bytes
 from bufferize.ir.bindings import Handle, ir, load_hidden_dialects, new_context
 from bufferize.ir.bytecode import MAGIC, read_bytecode
+from bufferize.ir.bytecode_limits import check_bytecode
 from bufferize.ir.diagnostics import InvalidIR, diagnostic_error
 from bufferize.ir.dialects import refuse_unregistered
 from bufferize.ir.hints import bytecode_hints, refuse_older_attributes, text_hints
 from bufferize.ir.limits import check_nesting, check_size, code_of
 from bufferize.ir.locations import without_locations
 from bufferize.ir.module import Module
+from bufferize.ir.strings import check_op_names
 
 _T = TypeVar("_T")
 
@@ -82,11 +84,13 @@ class Source(NamedTuple):
     def _checked(self) -> tuple[bytes, bytes]:
         """Return what the parser gets, and its `code_of`, which is empty for bytecode."""
         if isinstance(self.content, bytes):
+            check_bytecode(self.content, self.name)
             return self.content, b""
         data = self.content.removeprefix("\ufeff").encode(errors="replace")
         check_size(len(data), self.name)
         code = code_of(data)
         check_nesting(data, code, self.name)
+        check_op_names(data, self.name)
         refuse_older_attributes(code, self.name)
         return data, code
 

@@ -2,10 +2,17 @@
 
 import re
 
+from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.limits import STRING_OR_COMMENT
 
 _QUOTED = re.compile(rb'"([^"]*)"')
 _ESCAPE = re.compile(rb"\\(\\|[0-9A-Fa-f]{2})")
+_HIGH_ESCAPE = re.compile(rb"\\[89A-Fa-f]")
+_OP_NAME = re.compile(
+    rf'(?<!@)"((?:[^"\\\n]++|\\.)*+)"(?=\s*+\(\s*+[%)])|{STRING_OR_COMMENT}'.encode()
+)
+_ARRAY_OR_KEY = re.compile(rb'\[(?:"[^"]*+"|[^"\]])*+|(?:^\{|, )"([^"]*+)"|"[^"]*+"')
 _STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 
 
@@ -38,3 +45,28 @@ def readable(data: bytes) -> str:
     r"""Decode `data`, and spell each byte that is not UTF-8 as MLIR does, like `\FF`."""
     text = data.decode(errors="surrogateescape")
     return _STRAY_BYTE.sub(lambda match: f"\\{ord(match[0]) & 0xFF:02X}", text)
+
+
+def is_utf8(data: bytes) -> bool:
+    """Say whether the bindings can read `data` as a string."""
+    return data.decode(errors="ignore").encode() == data
+
+
+def unreadable(what: str, data: bytes) -> str:
+    """Return the message for a name that only works as UTF-8."""
+    return f"{what} must be UTF-8, and '{readable(data)}' is not"
+
+
+def unreadable_key(dictionary: Handle) -> bytes | None:
+    """Return a key of a dictionary attribute that is not UTF-8, if there is one."""
+    keys = map(unescaped, _ARRAY_OR_KEY.findall(str(dictionary).encode()))
+    return next((key for key in keys if not is_utf8(key)), None)
+
+
+def check_op_names(text: bytes, name: str) -> None:
+    """Refuse text with an op whose name is not UTF-8. Asking for that name ends the process."""
+    for match in _OP_NAME.finditer(text) if _HIGH_ESCAPE.search(text) else ():
+        if not is_utf8(op := unescaped(match[1] or b"")):
+            at = match.start()
+            place = Place(name, text.count(b"\n", 0, at) + 1, at - text.rfind(b"\n", 0, at))
+            raise BufferizeError(unreadable("an op's name", op), place)

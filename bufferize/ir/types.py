@@ -136,8 +136,9 @@ def extents(numbers: Handle) -> Shape:
 def read_tensor(type: Handle) -> Tensor | None:
     """Return `type` as a tensor type, or None if it is something else."""
     if isinstance(type, ir.RankedTensorType):
-        encoding = None if type.encoding is None else str(type.encoding)
-        return Tensor(extents(type.shape), str(type.element_type), encoding)
+        plain = Tensor(extents(type.shape), str(type.element_type))
+        # The bindings cannot hold every attribute, so the encoding is cut from the printed type.
+        return plain._replace(encoding=str(type)[len(str(plain)) + 1 : -1] or None)
     if isinstance(type, ir.UnrankedTensorType):
         return Tensor(None, str(type.element_type))
     return None

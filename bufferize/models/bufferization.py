@@ -42,7 +42,7 @@ class AllocTensor(OpModel):
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         if (space := op.attribute("memory_space")) is not None:
-            return types.converter.in_space(value.type, space)
+            return types.converter.in_space(value.type, space, op)
         if op.uses and not types.converter.options.use_encoding_for_memory_space:
             source = types.of_use(op.uses[0])
             return source and types.of_site(value.id, source.with_identity_layout())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bufferize.ir.attributes import (
-    argument_attributes,
+    argument_attribute,
     set_function_type,
     without_argument_attributes,
 )
@@ -57,7 +57,7 @@ def _callee(op: Op, outline: Outline, attribute: str = "callee") -> Op:
 
 def _argument_type(function: Op, index: int, tensor: Tensor, types: BufferTypes) -> MemRef:
     type = types.converter.at_boundary(tensor, function)
-    layout = argument_attributes(function, index).get(_LAYOUT)
+    layout = argument_attribute(function, index, _LAYOUT)
     if layout is None:
         return type
     laid_out = types.converter.with_layout(type, layout, function)
@@ -92,8 +92,8 @@ class Func(OpModel):
         for argument in op.regions[0].blocks[0].arguments if op.regions else []:
             facts.add("function_argument", op, argument.index, argument)
             facts.add("model_named_buffer", argument)
-            attributes = argument_attributes(op, argument.index)
-            writable, access = attributes.get(_WRITABLE), attributes.get(_ACCESS)
+            writable = argument_attribute(op, argument.index, _WRITABLE)
+            access = argument_attribute(op, argument.index, _ACCESS)
             if (writable is not None and not writable.value) or (
                 access is not None and access.value == "read"
             ):
@@ -147,7 +147,7 @@ class Call(OpModel):
         for use in op.uses:
             options = facts.options
             if options.function_boundary_type_conversion == "identity-layout-map" or (
-                _LAYOUT in argument_attributes(callee, use.index)
+                argument_attribute(callee, use.index, _LAYOUT) is not None
             ):
                 facts.add("model_needs_dense", use)
         if not _has_body(callee):
@@ -162,7 +162,7 @@ class Call(OpModel):
     def _describe_external(op: Op, callee: Op, facts: OpFacts) -> None:
         """A result may be any part of any operand, or a constant."""
         for use in op.uses:
-            declared = argument_attributes(callee, use.index).get(_ACCESS)
+            declared = argument_attribute(callee, use.index, _ACCESS)
             access = "read-write" if declared is None else declared.value
             if "read" in access:
                 facts.reads(use)

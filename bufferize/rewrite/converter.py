@@ -19,6 +19,7 @@ class TypeConverter:
         self._outline = outline
         self._build = build
         self._at_boundary: dict[tuple[Op, Tensor], MemRef] = {}
+        self._spaces: dict[tuple[str, str | None], str | None] = {}
         self.infers_results = options.infer_function_result_layout
         if self.infers_results is None:
             self.infers_results = options.function_boundary_type_conversion == "infer-layout-map"
@@ -29,14 +30,27 @@ class TypeConverter:
             note = "'must-infer-memory-space' is set, so there is no default"
             raise self._outline.error(op, "could not infer memory space", note)
         if tensor.encoding and self.options.use_encoding_for_memory_space:
-            return self.in_space(tensor, tensor.encoding)
-        return MemRef(tensor.shape, tensor.element)
+            return self.in_space(tensor, tensor.encoding, op)
+        return self.in_space(tensor, None, op)
 
-    def in_space(self, tensor: Tensor, space: str | Handle) -> MemRef:
-        """Return the type of a new buffer in a memory space, spelt as MLIR would."""
-        type = read_memref(self._build.type(MemRef(tensor.shape, tensor.element, None, str(space))))
-        assert type is not None
-        return type
+    def in_space(self, tensor: Tensor, space: str | Handle | None, op: Op) -> MemRef:
+        """Return the type of a new buffer for `op` in a memory space, spelt as MLIR would."""
+        key = tensor.element, None if space is None else str(space)
+        if key not in self._spaces:
+            self._spaces[key] = self._checked_space(*key, op)
+        return MemRef(tensor.shape, tensor.element, None, self._spaces[key])
+
+    def _checked_space(self, element: str, space: str | None, op: Op) -> str | None:
+        """Refuse what no memref can be. Without a rank, a space is not mistaken for a layout."""
+        if self._parsed(str(MemRef(None, element))) is None:
+            message = f"op was not bufferized: a memref cannot hold elements of type '{element}'"
+            note = "convert them to integers, floats or vectors first"
+            raise self._outline.error(op, message, note)
+        if (type := self._parsed(str(MemRef(None, element, None, space)))) is None:
+            message = f"op was not bufferized: '{space}' cannot be the memory space of a memref"
+            note = "use an integer, a string, a dictionary or an attribute of a registered dialect"
+            raise self._outline.error(op, message, note)
+        return type.space
 
     def with_layout(self, type: MemRef, layout: Handle, function: Op) -> MemRef:
         """Return `type` with the layout of a `bufferization.buffer_layout` attribute."""
@@ -77,11 +91,14 @@ class TypeConverter:
             answer = convert(*arguments, self.options)
         return self._checked(str(answer), like, op, name)
 
-    def _checked(self, text: str, like: MemRef, op: Op, culprit: str) -> MemRef:
+    def _parsed(self, text: str) -> MemRef | None:
         try:
-            type = read_memref(self._build.type(text))
+            return read_memref(self._build.type(text))
         except ir.MLIRError:
-            type = None
+            return None
+
+    def _checked(self, text: str, like: MemRef, op: Op, culprit: str) -> MemRef:
+        type = self._parsed(text)
         if type is None or (type.shape, type.element) != (like.shape, like.element):
             wanted = MemRef(like.shape, like.element)
             message = (

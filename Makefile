@@ -3,11 +3,12 @@ FACTS ?= facts
 OUT ?= out
 ENGINE ?= clingo
 BENCH_ARGS ?=
+FUZZ_ARGS ?=
 
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: analyze test lint bench
+.PHONY: analyze test lint bench fuzz
 
 analyze: .venv/.installed
 	@$(BIN)/bufferize analyze "$(FACTS)" -o "$(OUT)" --engine $(ENGINE)
@@ -23,6 +24,10 @@ lint: .venv/.installed-dev
 
 bench: .venv/.installed-bench
 	@$(BIN)/python -m benchmarks $(BENCH_ARGS)
+
+fuzz: .venv/.installed
+	@$(BIN)/python -m tools.fuzz $(FUZZ_SECONDS:%=--seconds %) $(FUZZ_PROGRAMS:%=--programs %) \
+	  $(FUZZ_SEED:%=--seed %) $(FUZZ_JOBS:%=--jobs %) $(FUZZ_ARGS)
 
 # pip is the target because a venv whose creation failed halfway already has a python.
 $(BIN)/pip:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 from support.execution import Outcome, execute
-from support.programs import KINDS, batch, generate, program
+from support.programs import FAMILIES, KINDS, batch, evaluate, generate, program, storage
+from support.programs.reduction import reduce, text_of
 from support.tools import ToolError, opt
 
 SEEDS = range(100)
@@ -17,16 +18,17 @@ def only(*kinds):
     return [name for name in KINDS if name not in kinds]
 
 
-def test_a_seed_gives_the_same_program_in_another_process():
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_seed_gives_the_same_program_in_another_process(family):
     printed = subprocess.run(
-        [sys.executable, "-m", "support.programs", "3", "4", "5"],
+        [sys.executable, "-m", "support.programs", "--family", family, *map(str, range(3, 15))],
         cwd=Path(__file__).parent,
         env={**os.environ, "PYTHONHASHSEED": "1"},
         capture_output=True,
         text=True,
         check=True,
     )
-    assert printed.stdout == batch([3, 4, 5])[0]
+    assert printed.stdout == batch(range(3, 15), family=family)[0]
 
 
 def test_a_batch_has_the_results_of_its_single_programs():
@@ -37,6 +39,28 @@ def test_a_batch_has_the_results_of_its_single_programs():
 
 def test_every_kind_occurs():
     assert set().union(*(generate(seed).kinds for seed in SEEDS)) == set(KINDS)
+
+
+def test_every_storage_step_occurs():
+    used = set().union(*(generate(seed, family="storage").kinds for seed in SEEDS))
+    assert used == set(storage.STEPS)
+
+
+def test_a_program_that_writes_globals_has_the_same_result_each_time():
+    programs = [generate(seed, family="storage") for seed in range(30)]
+    assert any("memref.global" in text_of(each) for each in programs)
+    assert [*map(evaluate, programs)] == [*map(evaluate, programs)]
+
+
+@pytest.mark.mlir
+@pytest.mark.parametrize(("family", "op"), [("ops", "tensor.pad"), ("storage", "memref.store")])
+def test_a_reduction_keeps_its_property_and_tries_only_valid_programs(family, op):
+    built = next(p for seed in SEEDS if op in text_of(p := generate(seed, family=family)))
+    before, tried = text_of(built), []
+    reduce(built, lambda text, _: tried.append(text) or op in text)
+    assert op in text_of(built)
+    assert len(text_of(built)) < len(before) / 4
+    assert opt("// -----\n".join(tried), "-split-input-file").count("@main(") == len(tried)
 
 
 def test_kinds_are_left_out_by_name_or_glob():
@@ -52,8 +76,9 @@ def test_an_unknown_kind_is_refused():
 
 
 @pytest.mark.mlir
-def test_programs_verify():
-    printed = opt(batch(SEEDS)[0])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_programs_verify(family):
+    printed = opt(batch(SEEDS, family=family)[0])
     assert all(f"@main_{seed}()" in printed for seed in SEEDS)
 
 

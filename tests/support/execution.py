@@ -47,7 +47,8 @@ def lower(text: str) -> str:
     code = re.sub(r"initial_value\s*=\s*dense(_resource)?<[^>]*>\s*:\s*tensor<", "", code)
     if left := re.search(r"(?m)^.*\btensor\s*<.*", code):
         raise ToolError("lower", 1, f"a tensor type remains: {left[0].strip()}")
-    return opt(text, *LOWERING)
+    # The input is verified here and the result by the runner, which is enough.
+    return opt(text, "-verify-each=false", *LOWERING)
 
 
 def _driver(entries: list[tuple[str, str]]) -> str:

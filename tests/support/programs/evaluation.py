@@ -1,7 +1,7 @@
 """Compute a program's result from value semantics alone.
 
-Arithmetic wraps at 64 bits. Uninitialized tensors evaluate to None, so a program that read one
-would fail to evaluate.
+Arithmetic wraps at 64 bits. Uninitialized tensors and elements of memrefs evaluate to None, so a
+program that read one would fail to evaluate.
 """
 
 from functools import partial
@@ -31,6 +31,7 @@ def _run(region: Region, outer: dict[Value, Any], *args: Any) -> list[Any]:
 def evaluate(program: Program) -> int:
     """Return the program's result as a signed 64-bit integer."""
     for variable in program.globals:
-        variable.current = variable.initial
+        variable.current = variable.initial.copy()
     with np.errstate(over="ignore"):
-        return int(_run(program.main, {})[0].astype(np.int64))
+        result = int(_run(program.main, {})[0])
+    return result - 2**64 * (result >= 2**63)

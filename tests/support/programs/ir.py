@@ -28,11 +28,16 @@ I1, I64, INDEX = Type("i1"), Type("i64"), Type("index")
 
 @dataclass(eq=False)
 class Value:
-    """An SSA value. One that is not `readable` may only be overwritten."""
+    """An SSA value. One that is not `readable` may only be overwritten.
+
+    `ties` names what else the program relies on, such as the memory that the value stands for.
+    A value may only take the place of one with the same type and the same ties.
+    """
 
     name: str
     type: Type
     readable: bool = True
+    ties: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
         return self.name
@@ -102,7 +107,7 @@ class Region:
 
 @dataclass(eq=False)
 class Global:
-    """An `ml_program.global`, and what it holds at this point of the evaluation."""
+    """A global tensor or memref, and what it holds at this point of the evaluation."""
 
     symbol: str
     type: Type

@@ -1,6 +1,6 @@
 """The registry of kinds: the named constructs from which programs are built."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple, TypeVar
 
@@ -34,10 +34,10 @@ def variation(name: str) -> str:
     return name
 
 
-def remaining(without: Iterable[str]) -> dict[str, Kind]:
+def remaining(without: Iterable[str], kinds: Mapping[str, Kind] = KINDS) -> dict[str, Kind]:
     """Return the kinds, sorted by name, that match none of the names or globs in `without`."""
     patterns = list(without)
     for pattern in patterns:
-        if not any(fnmatchcase(name, pattern) for name in KINDS):
-            raise ValueError(f"no kind matches {pattern!r}; there are {', '.join(sorted(KINDS))}")
-    return {n: KINDS[n] for n in sorted(KINDS) if not any(fnmatchcase(n, p) for p in patterns)}
+        if not any(fnmatchcase(name, pattern) for name in kinds):
+            raise ValueError(f"no kind matches {pattern!r}; there are {', '.join(sorted(kinds))}")
+    return {n: kinds[n] for n in sorted(kinds) if not any(fnmatchcase(n, p) for p in patterns)}

@@ -29,7 +29,10 @@ def _function(region: Region, head: str) -> str:
 
 
 def _global(variable: Global) -> str:
-    initial = f"dense<{variable.initial.tolist()}> : {variable.type}"
+    data = f"dense<{variable.initial.tolist()}>"
+    if variable.type.text.startswith("memref"):
+        return f'memref.global "private" @{variable.symbol} : {variable.type} = {data}'
+    initial = f"{data} : {variable.type}"
     head = f"private {'mutable ' * variable.mutable}@{variable.symbol}"
     return f"ml_program.global {head}({initial}) : {variable.type}"
 

@@ -231,7 +231,8 @@ class OperandReasons:
         exposure = others.get(value, use)
         return Reason(
             "exposed",
-            f"{index.op_name(use)} {self._overwrites} {index.name(use)}, which may be read at any time",
+            f"{index.op_name(use)} {self._overwrites} {index.name(use)}, "
+            "which may be read at any time",
             f"move {index.at(exposure)} below the write, or read the tensor and not the memref",
             (
                 index.note("read", exposure, "from here on, a memref or a task may read it"),

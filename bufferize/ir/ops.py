@@ -106,45 +106,22 @@ WITHOUT_TERMINATOR = frozenset({"builtin.module", "scf.forall.in_parallel"})
 SHAPE_QUERIES = frozenset({"memref.dim", "memref.rank"})
 """These touch no element."""
 
+_LOADS = """
+    affine.load affine.prefetch affine.vector_load bufferization.clone memref.load memref.prefetch
+    vector.expandload vector.gather vector.load vector.maskedload vector.transfer_read
+"""
+_STORES_A_VALUE = """
+    affine.store affine.vector_store memref.atomic_rmw memref.store vector.store
+    vector.transfer_write
+"""
+_WRITES_THE_FIRST = """
+    memref.dealloc memref.generic_atomic_rmw memref.realloc vector.compressstore vector.maskedstore
+    vector.scatter
+"""
 _ACCESSES = {
-    **dict.fromkeys(
-        (
-            "affine.load",
-            "affine.prefetch",
-            "affine.vector_load",
-            "bufferization.clone",
-            "memref.load",
-            "memref.prefetch",
-            "vector.expandload",
-            "vector.gather",
-            "vector.load",
-            "vector.maskedload",
-            "vector.transfer_read",
-        ),
-        {0: False},
-    ),
-    **dict.fromkeys(
-        (
-            "affine.store",
-            "affine.vector_store",
-            "memref.atomic_rmw",
-            "memref.store",
-            "vector.store",
-            "vector.transfer_write",
-        ),
-        {1: True},
-    ),
-    **dict.fromkeys(
-        (
-            "memref.dealloc",
-            "memref.generic_atomic_rmw",
-            "memref.realloc",
-            "vector.compressstore",
-            "vector.maskedstore",
-            "vector.scatter",
-        ),
-        {0: True},
-    ),
+    **{name: {0: False} for name in _LOADS.split()},
+    **{name: {1: True} for name in _STORES_A_VALUE.split()},
+    **{name: {0: True} for name in _WRITES_THE_FIRST.split()},
     "memref.copy": {0: False, 1: True},
 }
 _SCALAR_DIALECTS = frozenset({"builtin", "complex", "index", "quant", "tosa", "ub"})
@@ -160,17 +137,19 @@ def accesses(op: Handle) -> dict[int, bool] | None:
     if name in _ACCESSES:
         return _ACCESSES[name]
     if dialect == "linalg":
-        count = len(op.operands)
-        groups = (
-            op.attributes["operandSegmentSizes"] if "operandSegmentSizes" in op.attributes else ()
-        )
-        inputs = (
-            groups[0] if len(groups) == 2 else count // 2 if name == "linalg.reduce" else count - 1
-        )
-        return {index: index >= inputs for index in range(count)}
+        inputs = linalg_inputs(op)
+        return {index: index >= inputs for index in range(len(op.operands))}
     if "dma_" in name or name == "bufferization.dealloc":
         return None
     return {} if dialect in DIALECTS or dialect in _SCALAR_DIALECTS else None
+
+
+def linalg_inputs(op: Handle) -> int:
+    """Return how many operands of a linalg op come before its destinations."""
+    if "operandSegmentSizes" in op.attributes:
+        groups = op.attributes["operandSegmentSizes"]
+        return int(groups[0])
+    return len(op.operands) // 2 if op.name == "linalg.reduce" else len(op.operands) - 1
 
 
 def outlives(op: Handle) -> bool:

@@ -114,7 +114,7 @@ class Materialize(OpModel):
 
 @model("bufferization.to_tensor")
 class ToTensor(OpModel):
-    """Is the memref, written only if `restrict` and `writable`, and copied if a store would show."""
+    """Is the memref, written only if `restrict` and `writable`. Copied if a store would show."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         result, type = op.results[0], read_memref(op.operands()[0].type)

@@ -19,6 +19,7 @@ from interface_support import (
 )
 
 from bufferize.analysis import main_program
+from bufferize.dump.folder import NEW_IN_FORMAT_2
 
 EXAMPLES = sorted(path.name for path in (ROOT / "facts").iterdir() if path.is_dir())
 
@@ -59,6 +60,18 @@ def test_a_dump_of_format_1_still_opens(cli):
     assert (fixture / "format-version").read_text() == "1\n"
     assert "1 copy\n" in cli("analyze", fixture).ok()
     assert cli("rewrite", fixture).ok().count("memref.copy") == 1
+
+
+def test_a_dump_of_format_1_gets_the_facts_that_it_lacks_from_its_source(cli):
+    case = ROOT / "tests/cases/to_tensor_without_restrict_overwritten.mlir"
+    cli("facts", case, "-o", "old", BOUNDARIES).ok()
+    files, code = analyzed(cli, "old"), cli("rewrite", "old").ok()
+    Path("old/format-version").write_text("1\n")
+    for name in NEW_IN_FORMAT_2:
+        Path(f"old/{name}.facts").unlink()
+    assert cli("rewrite", "old", "--decisions", "out").ok().count("memref.copy") >= 1
+    assert (analyzed(cli, "old"), cli("rewrite", "old").ok()) == (files, code)
+    assert "memref" in cli("query", "old", "value_snapshot(_, why)").ok()
 
 
 def test_a_folder_of_dumps_gets_a_summary_and_a_folder_for_each(cli):

@@ -15,7 +15,7 @@ from benchmarks.report import machine, report, with_results
 from benchmarks.suite import Limits, Scaling, measure_model, measure_scaling
 from benchmarks.workloads import FAMILIES, workload
 from bufferize.errors import BufferizeError
-from bufferize.files import read_text, write_files
+from bufferize.support.files import read_text, write_files
 
 MODELS = ROOT / "tests" / "models"
 PAGE = ROOT / "docs" / "benchmarks.md"

@@ -13,11 +13,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from bufferize.errors import BufferizeError
-from bufferize.explain.audit import Auditor
-from bufferize.explain.report import Reason
 from bufferize.ir.source import Source
 from bufferize.job import Job
 from bufferize.options import Options
+from bufferize.reports.audit import Auditor
+from bufferize.reports.report import Reason
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 

@@ -1,16 +1,14 @@
 """MLIR's One-Shot Bufferize, with the analysis written as Datalog."""
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from bufferize.api import Analysis, Bufferized, analyze, rewrite
     from bufferize.errors import BufferizeError
     from bufferize.extensions import load_descriptions, model
-    from bufferize.op_filter import OpFilter
     from bufferize.options import Options
+    from bufferize.options.op_filter import OpFilter
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,7 +28,7 @@ _HOMES = {
     "Analysis": "api",
     "BufferizeError": "errors",
     "Bufferized": "api",
-    "OpFilter": "op_filter",
+    "OpFilter": "options.op_filter",
     "Options": "options",
     "analyze": "api",
     "load_descriptions": "extensions",
@@ -39,21 +37,12 @@ _HOMES = {
 }
 
 
-class _Package(ModuleType):
-    """Imports each public name on first use, since the commands need few of them."""
-
-    def __getattr__(self, name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'bufferize' has no attribute '{name}'")
-        return getattr(import_module(f"bufferize.{_HOMES[name]}"), name)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        # Importing the subpackage `rewrite` would otherwise hide the function of that name.
-        if not (name in _HOMES and isinstance(value, ModuleType)):
-            super().__setattr__(name, value)
-
-    def __dir__(self) -> list[str]:
-        return __all__
+def __getattr__(name: str) -> object:
+    """Import each public name on first use, since the commands need few of them."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bufferize' has no attribute '{name}'")
+    return getattr(import_module(f"bufferize.{_HOMES[name]}"), name)
 
 
-sys.modules[__name__].__class__ = _Package
+def __dir__() -> list[str]:
+    return __all__

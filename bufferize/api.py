@@ -9,16 +9,16 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from bufferize.analysis import main_program
+from bufferize.analysis.relations import main_program
+from bufferize.analysis.tables import Labels, Table, public_relations, query_table, relation_table
+from bufferize.analysis.user_rules import program_with, require_no_own_inputs, require_own_decisions
 from bufferize.datalog import Program
 from bufferize.dump.folder import SOURCE_FILE, Dump, write_dump
 from bufferize.dump.replay import job_of, open_dump
 from bufferize.dump.settings import joined_filter
 from bufferize.errors import BufferizeError
-from bufferize.files import read_bytes
 from bufferize.options import Options
-from bufferize.tables import Labels, Table, public_relations, query_table, relation_table
-from bufferize.user_rules import program_with, require_no_own_inputs, require_own_decisions
+from bufferize.support.files import read_bytes
 
 if TYPE_CHECKING:
     import pandas
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from bufferize.ir.module import Module
     from bufferize.ir.source import Source
     from bufferize.job import Job
-    from bufferize.rewrite.memory import Plan
+    from bufferize.memory import Plan
 
 
 class _BindingsModule(Protocol):
@@ -132,7 +132,7 @@ def rewrite(source: Analysis | _Input, options: Options | None = None) -> Buffer
         raise BufferizeError("an analysis has its options already; pass them to 'analyze'")
     job = job_of(subject, named=False) if isinstance(subject, Dump) else subject
     if job.options.test_analysis_only:
-        from bufferize.rewrite.marks import annotate
+        from bufferize.emit.marks import annotate
 
         outline = job.outline()
         annotate(outline, job.relations, job.options)

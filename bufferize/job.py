@@ -1,16 +1,16 @@
 """One source and its options on the way through the pipeline, for the API and the tools."""
 
-from bufferize import progress
-from bufferize.analysis import Relations, Rows
+from bufferize.analysis.relations import Relations, Rows
 from bufferize.datalog import Program
-from bufferize.extract import extract, facts_for_people, outline_of
-from bufferize.filter_names import check_filter_names, filter_entries
+from bufferize.emit.driver import Rewritten, rewrite_module
+from bufferize.ir.filter_names import check_filter_names, filter_entries
 from bufferize.ir.module import Module
 from bufferize.ir.outline import Outline
 from bufferize.ir.source import Source
 from bufferize.models import MODELS
+from bufferize.models.extract import extract, facts_for_people, outline_of
 from bufferize.options import Options
-from bufferize.rewrite.driver import Rewritten, rewrite_module
+from bufferize.support import progress
 
 
 class Job:

@@ -7,11 +7,11 @@ import inspect
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from bufferize.analysis import main_program
+from bufferize.analysis.relations import main_program
+from bufferize.analysis.tables import public_relations
 from bufferize.datalog import Relation
 from bufferize.models import MODELS
 from bufferize.options import TEXT_OPTIONS
-from bufferize.tables import public_relations
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 START, END = "<!-- generated -->\n", "<!-- end of generated -->\n"

@@ -25,7 +25,7 @@ def register(subparsers: Subparsers) -> None:
 
 def _run(arguments: argparse.Namespace) -> int:
     options, source = options_from(arguments), read_source(arguments)
-    from bufferize.explain.audit import Auditor
+    from bufferize.reports.audit import Auditor
 
     boundaries = parse_options(arguments.settings).get("bufferize_function_boundaries")
     auditor = Auditor(source, options, boundaries)

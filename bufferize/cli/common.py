@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Callable
 
-from bufferize import progress
 from bufferize.errors import BufferizeError
 from bufferize.ir.deferred import defer_compiler_drivers
+from bufferize.support import progress
 
 _INTERRUPTED = 130
 
@@ -51,7 +51,7 @@ def write_output(target: str | None, content: str | bytes) -> None:
         return
     from pathlib import Path
 
-    from bufferize.files import write_file
+    from bufferize.support.files import write_file
 
     write_file(Path(target), content)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from bufferize.cli.common import write_stdout
 from bufferize.cli.inputs import add_input, job_from
 from bufferize.cli.main import Subparsers
-from bufferize.files import write_file
+from bufferize.support.files import write_file
 
 
 def register(subparsers: Subparsers) -> None:
@@ -45,7 +45,7 @@ def _limit(text: str) -> int:
 
 def _run(arguments: argparse.Namespace) -> None:
     job = job_from(arguments)
-    from bufferize.explain.explanation import Explanation
+    from bufferize.reports.explanation import Explanation
 
     explanation = Explanation(job)
     if arguments.html:

@@ -4,13 +4,13 @@ import argparse
 import os
 from pathlib import Path
 
-from bufferize.analysis import main_program
+from bufferize.analysis.relations import main_program
 from bufferize.cli.flags import options_from
 from bufferize.cli.inputs import add_input, read_source
 from bufferize.cli.main import Subparsers
 from bufferize.dump.folder import SOURCE_FILE, read_options, write_dump
 from bufferize.errors import BufferizeError, Place
-from bufferize.op_filter import entries
+from bufferize.options.op_filter import entries
 
 
 def register(subparsers: Subparsers) -> None:

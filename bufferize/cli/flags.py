@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from bufferize.dump.settings import joined_filter
-from bufferize.op_filter import OpFilter
 from bufferize.options import OLDER_NAMES, TEXT_OPTIONS, Options, TextOption, parse_options
+from bufferize.options.op_filter import OpFilter
 
 _FILTER_FLAGS = {
     "allow-dialect": "bufferize the ops of these dialects",

@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bufferize.analysis import Relations, main_program
+from bufferize.analysis.relations import Relations, main_program
+from bufferize.analysis.user_rules import program_with, require_no_own_inputs
 from bufferize.cli.flags import add_option_flags, options_from
 from bufferize.datalog import Program
 from bufferize.dump.replay import job_of, open_dump
-from bufferize.user_rules import program_with, require_no_own_inputs
 
 if TYPE_CHECKING:
     from bufferize.ir.source import Source

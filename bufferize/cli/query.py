@@ -5,11 +5,11 @@ import csv
 import io
 import json
 
+from bufferize.analysis.tables import Labels, Table, printable, query_table
 from bufferize.cli.common import write_output
 from bufferize.cli.inputs import add_input, add_rules, relations_from
 from bufferize.cli.main import Subparsers
-from bufferize.files import spreadsheet_safe
-from bufferize.tables import Labels, Table, printable, query_table
+from bufferize.support.files import spreadsheet_safe
 
 
 def register(subparsers: Subparsers) -> None:

@@ -3,12 +3,12 @@
 import argparse
 import textwrap
 
+from bufferize.analysis.tables import public_relations
+from bufferize.analysis.user_rules import program_with
 from bufferize.cli.common import write_stdout
 from bufferize.cli.inputs import add_rules
 from bufferize.cli.main import Subparsers
 from bufferize.datalog import Relation
-from bufferize.tables import public_relations
-from bufferize.user_rules import program_with
 
 
 def register(subparsers: Subparsers) -> None:

@@ -8,8 +8,8 @@ from bufferize.cli.explain import add_max_copies
 from bufferize.cli.inputs import add_input, job_from
 from bufferize.cli.main import Subparsers
 from bufferize.errors import BufferizeError, Place
-from bufferize.explain import check_max_copies
-from bufferize.files import write_files
+from bufferize.reports import check_max_copies
+from bufferize.support.files import write_files
 
 
 def register(subparsers: Subparsers) -> None:
@@ -40,7 +40,7 @@ def _run(arguments: argparse.Namespace) -> None:
         job.relations = with_saved_decisions(job.relations, arguments.decisions)
     files = {}
     if job.options.test_analysis_only:
-        from bufferize.rewrite.marks import annotate
+        from bufferize.emit.marks import annotate
 
         if arguments.plan or arguments.max_copies is not None:
             raise BufferizeError("'test-analysis-only' emits no buffers to plan or count")

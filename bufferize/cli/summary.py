@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from bufferize.analysis import Relations, Rows
-from bufferize.tables import Labels, printable
+from bufferize.analysis.relations import Relations, Rows
+from bufferize.analysis.tables import Labels, printable
 
 _SHOWN = 12
 _RELATIONS = (

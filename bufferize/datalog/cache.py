@@ -15,7 +15,7 @@ from pathlib import Path
 
 from bufferize.datalog.program import Column, Program, Relation, Rule, Type
 from bufferize.errors import BufferizeError, Place
-from bufferize.files import write_files
+from bufferize.support.files import write_files
 
 Sources = Mapping[str, bytes | None]
 

@@ -33,7 +33,7 @@ from bufferize.datalog.typecheck import (
     type_name,
 )
 from bufferize.errors import BufferizeError, Place, suggestion
-from bufferize.files import decode, read_bytes
+from bufferize.support.files import decode, read_bytes
 
 _QUERY_FILE = "<query>"
 _MAX_INCLUDE_DEPTH = 100

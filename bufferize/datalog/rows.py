@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bufferize.datalog.program import MAX_NUMBER, MIN_NUMBER, Column, Relation, Row
 from bufferize.errors import BufferizeError, Place
-from bufferize.files import read_text
+from bufferize.support.files import read_text
 
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r", '"': '\\"'}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}

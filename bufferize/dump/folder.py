@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from bufferize.analysis import Relations, Rows
+from bufferize.analysis.relations import Relations, Rows
 from bufferize.datalog import Program, format_rows, read_rows
 from bufferize.dump.ids import check_ids
 from bufferize.dump.settings import check_saved_filter, read_settings, setting_rows
 from bufferize.errors import BufferizeError, Place
-from bufferize.files import decode, read_bytes, read_text, write_files
 from bufferize.options import Options
+from bufferize.support.files import decode, read_bytes, read_text, write_files
 
 FORMAT_VERSION = 2
 SOURCE_FILE = "source.mlir"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bufferize.analysis import Rows
+from bufferize.analysis.relations import Rows
 from bufferize.datalog import Program, Relation, Row, read_numbered_rows
 from bufferize.errors import BufferizeError, Place
 

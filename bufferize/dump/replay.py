@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bufferize.analysis import Relations, Rows, main_program
+from bufferize.analysis.relations import Relations, Rows, main_program
 from bufferize.datalog import Program
 from bufferize.dump.folder import NEW_IN_FORMAT_2, SOURCE_FILE, Dump, format_version, read_dump
 from bufferize.dump.ids import place_of_row
 from bufferize.errors import BufferizeError, Place
-from bufferize.filter_names import check_filter_names, filter_entries
+from bufferize.ir.filter_names import check_filter_names, filter_entries
 from bufferize.options import Options
 
 if TYPE_CHECKING:

@@ -4,13 +4,13 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
-from bufferize.analysis import Relations
+from bufferize.analysis.relations import Relations
+from bufferize.analysis.tables import Labels
 from bufferize.datalog import format_rows, read_numbered_rows
 from bufferize.dump.folder import NEW_IN_FORMAT_2
 from bufferize.dump.replay import program_relations
 from bufferize.errors import BufferizeError, Place
-from bufferize.files import read_text, write_files
-from bufferize.tables import Labels
+from bufferize.support.files import read_text, write_files
 
 _FINGERPRINT_FILE = "fingerprint"
 _OFFENCES = {

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from bufferize.analysis import Rows
+from bufferize.analysis.relations import Rows
 from bufferize.datalog import Program, read_numbered_rows, read_rows
 from bufferize.errors import BufferizeError, Place, suggestion
-from bufferize.filter_names import check_filter_names, filter_entries
-from bufferize.op_filter import Entry, OpFilter, entries, filter_of
+from bufferize.ir.filter_names import check_filter_names, filter_entries
 from bufferize.options import Options, option_rows, parse_options
+from bufferize.options.op_filter import Entry, OpFilter, entries, filter_of
 
 _EFFECTS = ("allow", "deny")
 _KINDS = ("dialect", "operation", "predicate")

@@ -17,8 +17,8 @@ from bufferize.models.base import OpModel
 from bufferize.models.facts import OpFacts
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.buffer_types import BufferTypes
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.rewriter import Rewriter
 
 _Fact = tuple[str, tuple[int, ...]]
 

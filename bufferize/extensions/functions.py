@@ -12,7 +12,7 @@ from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, read_memref, read_tensor
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.rewriter import Rewriter
 
 _SYMBOL_TABLES = ("builtin.module", "gpu.module")
 

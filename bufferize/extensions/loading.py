@@ -8,7 +8,7 @@ from types import ModuleType
 from bufferize.errors import BufferizeError, Place
 from bufferize.extensions.description import Description, place_in
 from bufferize.extensions.registry import held_back, register
-from bufferize.files import read_text
+from bufferize.support.files import read_text
 
 
 def load_descriptions(path: str | os.PathLike[str]) -> list[str]:

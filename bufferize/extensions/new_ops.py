@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bufferize.analysis import Rows, main_program
+from bufferize.analysis.relations import Rows, main_program
 from bufferize.datalog import evaluate
 from bufferize.errors import blaming
 from bufferize.ir.bindings import Handle, items
 from bufferize.ir.types import read_tensor
-from bufferize.op_filter import entries
+from bufferize.options.op_filter import entries
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.rewriter import Rewriter
 
 
 def works_on_tensors(op: Handle) -> bool:

@@ -12,8 +12,8 @@ from typing import Any
 from bufferize.errors import BufferizeError, Place, suggestion
 from bufferize.extensions.description import Description, Fault
 from bufferize.extensions.effects import Effects, OpInfo, position
-from bufferize.files import read_text
 from bufferize.ir.types import read_tensor
+from bufferize.support.files import read_text
 
 _Table = dict[str, Any]
 _Keys = tuple[str, ...]

@@ -5,9 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from bufferize import progress
 from bufferize.errors import BufferizeError
-from bufferize.files import decode, read_bytes
 from bufferize.ir.bindings import Handle, ir, load_hidden_dialects, new_context
 from bufferize.ir.bytecode import MAGIC, read_bytecode
 from bufferize.ir.bytecode_limits import check_bytecode
@@ -18,6 +16,8 @@ from bufferize.ir.limits import check_nesting, check_size, code_of
 from bufferize.ir.locations import without_locations
 from bufferize.ir.module import Module
 from bufferize.ir.strings import check_op_names
+from bufferize.support import progress
+from bufferize.support.files import decode, read_bytes
 
 _T = TypeVar("_T")
 

@@ -14,7 +14,7 @@ from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.rewriter import Rewriter
 
 
 def elements_of(op: Op) -> Handle | str:

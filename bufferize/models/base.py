@@ -6,14 +6,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
+    from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.rewriter import Rewriter
     from bufferize.ir.bindings import Handle
     from bufferize.ir.builder import Index
     from bufferize.ir.nodes import Op, Use, Value
     from bufferize.ir.types import MemRef
     from bufferize.models.facts import OpFacts
     from bufferize.models.window import Window
-    from bufferize.rewrite.buffer_types import BufferTypes
-    from bufferize.rewrite.rewriter import Rewriter
 
 
 class OpModel:

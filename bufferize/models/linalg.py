@@ -25,8 +25,8 @@ from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.buffer_types import BufferTypes
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.rewriter import Rewriter
 
 
 class _Maps(NamedTuple):

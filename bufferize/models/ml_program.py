@@ -21,9 +21,9 @@ from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.buffer_types import BufferTypes
-    from bufferize.rewrite.emitter import Buffer
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.emitter import Buffer
+    from bufferize.emit.rewriter import Rewriter
 
 
 def _global(op: Op, outline: Outline) -> Op | None:

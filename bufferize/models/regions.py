@@ -13,8 +13,8 @@ from bufferize.models.base import MODELS, OpModel, model
 from bufferize.models.facts import OpFacts
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.buffer_types import BufferTypes
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.rewriter import Rewriter
 
 
 class _Retyped(OpModel):

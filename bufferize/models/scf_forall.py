@@ -15,8 +15,8 @@ from bufferize.models.tensor_views import inserted_window, replaces_all
 from bufferize.models.window import Window
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.buffer_types import BufferTypes
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.rewriter import Rewriter
 
 
 def _has_one_thread(op: Op) -> bool:

@@ -22,8 +22,8 @@ from bufferize.models.facts import OpFacts
 from bufferize.models.window import Window
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.buffer_types import BufferTypes
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.rewriter import Rewriter
 
 
 class _New(OpModel):

@@ -12,7 +12,7 @@ from bufferize.models.facts import OpFacts
 from bufferize.models.window import Window
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.rewriter import Rewriter
+    from bufferize.emit.rewriter import Rewriter
 
 
 @model("tensor.extract")

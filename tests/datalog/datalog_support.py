@@ -9,7 +9,7 @@ import pytest
 from bufferize.datalog import format_rows, load_program, read_rows
 from bufferize.datalog.parser import parse_file
 from bufferize.datalog.syntax import Aggregate, Atom, Clause, Constant, Variable, Wildcard
-from bufferize.files import write_files
+from bufferize.support.files import write_files
 
 each_engine = pytest.mark.parametrize(
     "engine", ["clingo", pytest.param("souffle", marks=pytest.mark.souffle)]

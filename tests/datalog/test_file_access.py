@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bufferize.errors import BufferizeError
-from bufferize.files import decode, read_text, write_file, write_files
+from bufferize.support.files import decode, read_text, write_file, write_files
 
 
 def contents(folder):

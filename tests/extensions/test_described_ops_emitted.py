@@ -4,7 +4,7 @@ import pytest
 from extensions_support import STRIDED, T, bufferized, failure, job, program, result_of, unary
 
 from bufferize.extensions import model
-from bufferize.op_filter import OpFilter
+from bufferize.options.op_filter import OpFilter
 
 IDENTITY = {"function_boundary_type_conversion": "identity-layout-map"}
 M = "memref<4xi32>"

@@ -18,7 +18,7 @@ from interface_support import (
     replace,
 )
 
-from bufferize.analysis import main_program
+from bufferize.analysis.relations import main_program
 from bufferize.dump.folder import NEW_IN_FORMAT_2
 
 EXAMPLES = sorted(path.name for path in (ROOT / "facts").iterdir() if path.is_dir())

@@ -21,9 +21,7 @@ def test_every_public_name_exists():
 
 
 def test_rewrite_is_the_function_even_after_its_namesake_is_imported():
-    code = (
-        "import bufferize.rewrite.driver; from bufferize import rewrite; print(callable(rewrite))"
-    )
+    code = "import bufferize.emit.driver; from bufferize import rewrite; print(callable(rewrite))"
     assert python(code).ok() == "True\n"
 
 

@@ -4,7 +4,7 @@ from support.execution import execute
 
 from bufferize.ir.module import Module
 from bufferize.ir.source import Source
-from bufferize.rewrite.memory import free_buffers, plan_arenas
+from bufferize.memory import free_buffers, plan_arenas
 
 T = "memref<4xi32>"
 MAIN = """

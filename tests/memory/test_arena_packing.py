@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bufferize.rewrite.memory.packing import extent, lower_bound, pack
-from bufferize.rewrite.memory.placement import Item, first_fit, skyline, sweep
+from bufferize.memory.packing import extent, lower_bound, pack
+from bufferize.memory.placement import Item, first_fit, skyline, sweep
 
 ITEMS = st.builds(
     lambda size, first, length: Item(64 * size, first, first + length),

@@ -9,7 +9,7 @@ from memory_support import check_runs, freed, parse, program
 from support.execution import execute, lower
 
 from bufferize.errors import BufferizeError
-from bufferize.rewrite.memory import plan_arenas
+from bufferize.memory import plan_arenas
 
 CHAIN = """
 %a = NEW 1

@@ -6,7 +6,7 @@ from memory_support import check_runs, freed, parse, program
 from bufferize.errors import BufferizeError
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import read_memref
-from bufferize.rewrite.memory import free_buffers, plan_arenas
+from bufferize.memory import free_buffers, plan_arenas
 
 KEEP = 'func.func private @keep(%p: $T) {\n"my.keep"(%p) : ($T) -> ()\nreturn }'
 ESCAPES = {

@@ -3,7 +3,7 @@
 import pytest
 from memory_support import check_runs, freed, parse, program
 
-from bufferize.rewrite.memory import free_buffers, plan_arenas
+from bufferize.memory import free_buffers, plan_arenas
 
 MANUAL = "{bufferization.manual_deallocation}"
 FILLED = "%k = arith.constant 5 : i32\nlinalg.fill ins(%k : i32) outs(%a : $T)"

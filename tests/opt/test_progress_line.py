@@ -10,7 +10,7 @@ from contextlib import suppress
 # The script raises the timer's signal itself, so that nothing depends on the clock.
 SCRIPT = """
 import signal
-from bufferize import progress
+from bufferize.support import progress
 with progress.shown(delay=3600):
     progress.stage("quick")
     progress.stage("slow")
@@ -41,7 +41,7 @@ def test_a_terminal_sees_the_stage_and_then_a_clean_line():
 def test_the_timer_draws_the_line():
     script = """
 import signal
-from bufferize import progress
+from bufferize.support import progress
 with progress.shown(delay=0.001):
     progress.stage("waiting")
     signal.pause()

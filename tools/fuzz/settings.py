@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bufferize.analysis import Relations
+from bufferize.analysis.relations import Relations
 from bufferize.ir.module import Module
 from bufferize.ir.source import Source
 from bufferize.job import Job

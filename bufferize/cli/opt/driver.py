@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bufferize import progress
 from bufferize.cli.common import write_output, write_stderr
 from bufferize.cli.opt.arguments import SPLIT_MARKER, Arguments
 from bufferize.cli.opt.passes import Unit, prepare
@@ -16,9 +15,10 @@ from bufferize.errors import BufferizeError, Place
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
 from bufferize.ir.source import Source
+from bufferize.support import progress
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.memory import Plan
+    from bufferize.memory import Plan
 
 
 def run(arguments: Arguments) -> int:
@@ -66,7 +66,7 @@ def _parts(source: Source, marker: str | None) -> Iterator[Source]:
 
 
 def _write_plan(file: str, plans: list[Plan]) -> None:
-    from bufferize.rewrite.memory import Plan
+    from bufferize.memory import Plan
 
     plan = Plan(tuple(arena for plan in plans for arena in plan.arenas))
     write_output(file, plan.to_csv() if file.lower().endswith(".csv") else plan.to_json())

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bufferize import progress
 from bufferize.cli.opt.arguments import FLAGS
 from bufferize.cli.opt.pipeline import Step, option_pairs
 from bufferize.errors import BufferizeError, suggestion
@@ -17,11 +16,12 @@ from bufferize.ir.bindings import Handle
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module, operations_in
 from bufferize.ir.source import Source
-from bufferize.op_filter import OpFilter, entries
 from bufferize.options import TEXT_OPTIONS, Options, parse_options
+from bufferize.options.op_filter import OpFilter, entries
+from bufferize.support import progress
 
 if TYPE_CHECKING:
-    from bufferize.rewrite.memory import Plan
+    from bufferize.memory import Plan
 
 Scope = Callable[[Handle], bool]
 """Says whether an op is inside those that a nested pass runs on."""
@@ -182,7 +182,7 @@ def _bufferize(options: Options, unit: Unit, scope: Scope | None) -> None:
         options = replace(options, op_filter=op_filter.deny_operation(lambda op: not inside(op)))
     job = Job(unit.source, options, module=unit.module, named=False)
     if options.test_analysis_only:
-        from bufferize.rewrite.marks import annotate
+        from bufferize.emit.marks import annotate
 
         annotate(job.outline(), job.relations, options)
         return
@@ -193,8 +193,8 @@ def _bufferize(options: Options, unit: Unit, scope: Scope | None) -> None:
 
 
 def _eliminate_empty_tensors(engine: str, unit: Unit, scope: Scope | None) -> None:
+    from bufferize.emit.empty_tensors import ANALYSIS_OPTIONS, eliminate_empty_tensors
     from bufferize.job import Job
-    from bufferize.rewrite.empty_tensors import ANALYSIS_OPTIONS, eliminate_empty_tensors
 
     options = replace(ANALYSIS_OPTIONS, engine=engine)
     job = Job(unit.source, options, module=unit.module, named=False)
@@ -202,7 +202,7 @@ def _eliminate_empty_tensors(engine: str, unit: Unit, scope: Scope | None) -> No
 
 
 def _free_buffers(engine: str, unit: Unit, scope: Scope | None) -> None:
-    from bufferize.rewrite.memory import free_buffers
+    from bufferize.memory import free_buffers
 
     progress.stage("freeing buffers")
     unit.remarks.extend(free_buffers(unit.module, engine))

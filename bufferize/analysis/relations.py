@@ -1,0 +1,75 @@
+"""The relations of one program, each derived on first use."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from bufferize.analysis.ordering import decide_in_order, ranked_uses
+from bufferize.datalog import Program, Row, evaluate, load_program
+from bufferize.support.rules_path import RULES
+
+Rows = Mapping[str, Sequence[Row]]
+
+
+def main_program() -> Program:
+    """Return the rules of the analysis."""
+    return load_program(RULES / "main.dl")
+
+
+class Relations:
+    """The input and derived relations of one program. Each is derived on first use.
+
+    `decided` replaces the decisions of the rules by the given rows of `out_of_place`, and perhaps
+    of `copy_reason` and `copy_conflict`.
+    """
+
+    def __init__(
+        self,
+        facts: Rows,
+        engine: str = "clingo",
+        program: Program | None = None,
+        decided: Rows | None = None,
+    ) -> None:
+        self.facts = facts
+        self.engine = engine
+        self.program = program or main_program()
+        self._decided = decided
+        self._derived: dict[str, list[Row]] = {}
+
+    def __getitem__(self, name: str) -> Sequence[Row]:
+        return self.fetch([name])[name]
+
+    def fetch(self, names: Iterable[str]) -> dict[str, Sequence[Row]]:
+        """Return the rows of several relations, from one run of the engine."""
+        relations = [self.program.relation(name) for name in names]
+        if missing := [r.name for r in relations if not r.is_input and r.name not in self._derived]:
+            self._derived |= evaluate(self.program, self.inputs, missing, self.engine)
+        return {
+            r.name: self.facts.get(r.name, ()) if r.is_input else self._derived[r.name]
+            for r in relations
+        }
+
+    def option(self, name: str, default: str) -> str:
+        """Return the value that the facts give an option."""
+        return next(
+            (str(row[1]) for row in self.facts.get("option", ()) if row[0] == name), default
+        )
+
+    @cached_property
+    def inputs(self) -> Rows:
+        """The facts, with the derived relations that do not come from the decide layer."""
+        heuristic = self.option("analysis-heuristic", "default")
+        if self._decided is None and heuristic == "default":
+            return self.facts
+        facts = with_outside_decisions(self.facts)
+        if self._decided is not None:
+            return {**facts, "copy_reason": [], "copy_conflict": [], **self._decided}
+        seed = int(self.option("analysis-fuzzer-seed", "0"))
+        start = evaluate(self.program, facts, ["use_decidable", "use_unanalyzed"], self.engine)
+        order = ranked_uses(facts, start["use_decidable"], heuristic, seed)
+        forced = [use for (use,) in start["use_unanalyzed"]]
+        return {**facts, **decide_in_order(self.program, facts, order, forced, self.engine)}
+
+
+def with_outside_decisions(facts: Rows) -> Rows:
+    """Turn off the rules that are sound only for the decisions of the decide layer."""
+    return {**facts, "planning": [], "use_redirected": [], "shares_tangled": []}

@@ -1,0 +1,37 @@
+"""Users' own rules, loaded on top of the analysis."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from bufferize.analysis.relations import main_program
+from bufferize.datalog import Program, load_program
+from bufferize.errors import BufferizeError
+from bufferize.support.rules_path import RULES
+
+
+def program_with(paths: Sequence[Path]) -> Program:
+    """Return the rules of the analysis, extended by those in `paths`."""
+    return load_program(RULES / "main.dl", *paths)
+
+
+def require_no_own_inputs(program: Program) -> None:
+    """Refuse an `.input` that is not in the schema. MLIR has no rows for it."""
+    built_in = main_program().relations
+    for name, relation in program.relations.items():
+        if relation.is_input and name not in built_in:
+            note = f"write a dump, add {name}.facts to it, and analyze that"
+            raise BufferizeError(
+                f"only a dump can supply the input '{name}'", relation.place, [note]
+            )
+
+
+def require_own_decisions(program: Program) -> None:
+    """Refuse clauses for built-in relations, which the rewriter would trust."""
+    built_in = main_program()
+    extra = Counter(r.head for r in program.rules) - Counter(r.head for r in built_in.rules)
+    for name in extra:
+        if name in built_in.relations:
+            raise BufferizeError(
+                f"cannot rewrite: the extra rules add rows to the built-in relation '{name}'"
+            )

@@ -1,0 +1,147 @@
+"""The memref type of every tensor value, found before anything is emitted.
+
+Loops and recursion make types depend on each other, so this is a fixed point: a value starts out
+unknown, and a join only ever loses static strides.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import reduce
+
+from bufferize.analysis.relations import Rows
+from bufferize.emit.converter import TypeConverter
+from bufferize.emit.decisions import Decisions
+from bufferize.ir.layouts import cast_type, common_type
+from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.outline import Outline
+from bufferize.ir.types import MemRef, read_memref
+from bufferize.models import model_of
+
+
+class BufferTypes:
+    """While types are being found, the methods return None for what is not known yet."""
+
+    def __init__(
+        self, outline: Outline, facts: Rows, decisions: Decisions, converter: TypeConverter
+    ) -> None:
+        self.outline = outline
+        self.decisions = decisions
+        self.converter = converter
+        self.values = {value.id: value for value in outline.values}
+        self.uses = {use.id: use for op in outline.ops for use in op.uses}
+        self.windowed = {use for use, _ in facts.get("model_window", ())}
+        self.memo: dict[Op, list[int]] = {}
+        """What models have worked out once for all operands of an op."""
+        slots = facts.get("model_loop_slot", ())
+        self.carried = {init: self.values[argument] for _, init, argument, _, _ in slots}
+        """The argument of a loop's body that each init becomes."""
+        self._sources: defaultdict[int, list[Use]] = defaultdict(list)
+        for relation in ("model_updates", "model_view", "model_forwards"):
+            for use, value in facts.get(relation, ()):
+                self._sources[value].append(self.uses[use])
+        self._types: dict[Value, MemRef] = {}
+        self._readers: defaultdict[Value, set[int]] = defaultdict(set)
+        self._reader = 0
+        self._solve([v.id for v in outline.values if v.id not in decisions.value_opaque])
+
+    def of(self, value: Value) -> MemRef:
+        """Return the final type of a value's buffer."""
+        type = self.known(value)
+        assert type is not None
+        return type
+
+    def known(self, value: Value) -> MemRef | None:
+        """Return the type of a value's buffer as far as it is known."""
+        if value.id in self.decisions.value_opaque and value not in self._types:
+            self._types[value] = self.converter.unknown(value)
+        self._readers[value].add(self._reader)
+        return self._types.get(value)
+
+    def operand(self, use: Use) -> Value:
+        """Return the value whose buffer `use` takes."""
+        redirected = self.decisions.use_redirected.get(use.id)
+        return use.value if redirected is None else self.values[redirected]
+
+    def is_moved(self, use: Use) -> bool:
+        """Say whether `use` has a buffer of its own."""
+        return use.id in self.decisions.use_allocates
+
+    def of_operand(self, use: Use) -> MemRef | None:
+        """Return the type of the operand's own buffer."""
+        return self.known(self.operand(use))
+
+    def of_use(self, use: Use) -> MemRef | None:
+        """Return the type of the buffer that the op works on."""
+        type = self.of_operand(use)
+        if type is None or not self.is_moved(use):
+            return type
+        return self.of_site(use.id, type.with_identity_layout())
+
+    def of_site(self, site: int, fresh: MemRef) -> MemRef | None:
+        """Return the type of the memory that a new buffer is given, which would else be `fresh`."""
+        decisions = self.decisions
+        if site in decisions.site_overwrites:
+            return self.of_use(self.uses[decisions.site_overwrites[site]])
+        if site in decisions.site_placed:
+            source, host = decisions.site_placed[site]
+            op = self.uses[source].op
+            if host in self.uses:
+                whole = self.of_use(self.uses[host])
+            elif host:
+                whole = self.known(self.values[host])
+            else:
+                whole = read_memref(model_of(op).target(op).type)
+            window = model_of(op).window(op, self.uses[source], self)
+            if whole is None or window is None:
+                return whole and cast_type(whole, fresh.shape)
+            return window.type_in(whole, fresh.shape or ())
+        init, how = decisions.site_rotates.get(site, (0, "alternating"))
+        if how == "alternating":
+            return fresh
+        carried = self.known(self.carried[init])
+        return carried and (carried if how == "carried" else common_type(carried, fresh))
+
+    def common(self, uses: Iterable[Use]) -> MemRef | None:
+        """Return a type that the buffers of all `uses` can be cast to."""
+        types = [type for use in uses if (type := self.of_use(use))]
+        return reduce(common_type, types) if types else None
+
+    def inherited(self, value: Value) -> MemRef | None:
+        """Return the type that `value` gets from its sources, or else that of a new buffer."""
+        sources = self._sources.get(value.id)
+        if not sources:
+            return self.of_site(value.id, self._fresh(value))
+        type = self.common(sources)
+        if type is None or value.id in self.decisions.value_snapshot:
+            return type and type.with_identity_layout()
+        before = self._types.get(value) if len(sources) > 1 else None
+        return common_type(before, type) if before else type
+
+    def _fresh(self, value: Value) -> MemRef:
+        return self.converter.fresh(value.type, value.op or value.block.region.op)
+
+    def _solve(self, pending: list[int]) -> None:
+        unsettled, queued = pending[::-1], set(pending)
+        while pending or unsettled:
+            self._reader = heapq.heappop(pending) if pending else unsettled.pop()
+            value, is_stuck = self.values[self._reader], self._reader not in queued
+            if is_stuck and value in self._types:
+                continue
+            queued.discard(value.id)
+            op = value.op or value.block.region.op
+            # What nothing reaches, such as the result of an endless recursion, may have any type.
+            type = self._fresh(value) if is_stuck else self._infer(op, value)
+            if type is not None and type != self._types.get(value):
+                self._types[value] = type
+                for reader in self._readers[value] - queued:
+                    queued.add(reader)
+                    heapq.heappush(pending, reader)
+
+    def _infer(self, op: Op, value: Value) -> MemRef | None:
+        is_inner_argument = value.op is None and value.block is not value.block.region.blocks[0]
+        return (
+            self.inherited(value)
+            if is_inner_argument
+            else model_of(op).buffer_type(op, value, self)
+        )

@@ -1,0 +1,22 @@
+"""Reasons for copies and allocations, and audits of other tools' decisions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bufferize.emit.driver import Rewritten
+    from bufferize.job import Job
+
+__all__ = ["check_max_copies"]
+
+
+def check_max_copies(job: Job, rewritten: Rewritten, limit: int) -> None:
+    """Raise an error that gives the reasons if `rewritten` has more than `limit` copies.
+
+    Within the limit this costs nothing, so the job need not have the facts for people.
+    """
+    if sum(cost.kind == "copy" for cost in rewritten.costs) > limit:
+        from bufferize.reports.explanation import Explanation
+
+        Explanation(job, rewritten).check_copies(limit)

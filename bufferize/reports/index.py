@@ -1,0 +1,113 @@
+"""The facts of one program by id, and the words that name its points."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import Row
+from bufferize.errors import Place
+from bufferize.reports.report import Note, Spot
+
+
+def keyed(rows: Iterable[Row]) -> defaultdict[int, list[Row]]:
+    """Group rows by their first column, which is left out."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[0]].append(row[1:])
+    return groups
+
+
+def ids(rows: Iterable[Row]) -> set[int]:
+    """Return the first column."""
+    return {row[0] for row in rows}
+
+
+class Index:
+    """A point is the id of an op, a use or a value."""
+
+    def __init__(self, facts: Rows, file: str) -> None:
+        self.facts = facts
+        self.file = file
+        self.op_names: dict[int, str] = {row[0]: row[1] for row in self.rows("op")}
+        self.operands: dict[int, int] = {use: value for use, _, value in self.rows("operand")}
+        self.uses_of = keyed((op, use) for use, op, _ in sorted(self.rows("operand")))
+        self.results_of = keyed((op, value) for value, op in sorted(self.rows("result")))
+        self._views: dict[int, int] = dict(self.rows("model_view"))
+        self.names: dict[int, str] = dict(self.rows("value_name"))
+        self.places = {row[0]: Place(*row[1:]) for row in self.rows("source_place")}
+        self.blocks: dict[int, int] = {row[0]: row[2] for row in self.rows("op")}
+        self.arguments: dict[int, int] = dict(self.rows("block_argument"))
+        self._block_ops: dict[int, int] = {row[0]: row[2] for row in self.rows("block")}
+        self._ops: dict[int, int] = {
+            **{use: op for use, op, _ in self.rows("operand")},
+            **dict(self.rows("result")),
+            **{value: self._block_ops[block] for value, block in self.arguments.items()},
+        }
+        self._origins: dict[int, str] = dict(self.rows("op_origin"))
+        self._functions: dict[int, str] = dict(self.rows("function"))
+        self._types: dict[int, str] = dict(self.rows("value_type"))
+        self._sizes = {type: int(size) for type, size in self.rows("type_bytes")}
+        self._sets: dict[str, set[int]] = {
+            relation: {use for _, _, use in self.rows(relation)}
+            for relation in ("function_return", "call_operand")
+        }
+
+    def rows(self, relation: str) -> Sequence[Row]:
+        return self.facts.get(relation, ())
+
+    def holds(self, relation: str, point: int) -> bool:
+        """Say whether an input relation has a row about `point`."""
+        if relation not in self._sets:
+            self._sets[relation] = ids(self.rows(relation))
+        return point in self._sets[relation]
+
+    def op(self, point: int) -> int:
+        """Return the op that a point is, or belongs to."""
+        return self._ops.get(point, point)
+
+    def op_name(self, point: int) -> str:
+        return self.op_names[self.op(point)]
+
+    def value(self, point: int) -> int:
+        """Return the value that a point is, or takes."""
+        return self.operands.get(point, point)
+
+    def name(self, point: int) -> str:
+        return self.names.get(self.value(point), "the tensor")
+
+    def produced(self, point: int) -> str:
+        """Name the result that the op of a use or value makes there."""
+        results = [value for (value,) in self.results_of.get(self.op(point), ())]
+        if point in results:
+            return self.name(point)
+        return self.name(results[0]) if len(results) == 1 else f"the result of {self.at(point)}"
+
+    def bytes(self, point: int) -> int | None:
+        """Return the size of a value or an operand. A slice counts only its window."""
+        return self._sizes.get(self._types.get(self.value(self._views.get(point, point)), ""))
+
+    def enclosing(self, point: int) -> Iterator[int]:
+        """Yield the op of a point, and then the ops around it."""
+        op: int | None = self.op(point)
+        while op is not None:
+            yield op
+            op = self._block_ops.get(self.blocks[op])
+
+    def function(self, point: int) -> str | None:
+        return next(
+            (self._functions[o] for o in self.enclosing(point) if o in self._functions), None
+        )
+
+    def spot(self, point: int) -> Spot:
+        op = self.op(point)
+        place = self.places.get(point) or self.places.get(op) or Place(self.file)
+        name = self.names.get(self.value(point))
+        return Spot(point, self.op_names[op], name, place, self._origins.get(op))
+
+    def note(self, role: str, point: int, text: str) -> Note:
+        return Note(role, text, self.spot(point))
+
+    def at(self, point: int) -> str:
+        """Name the op of a point, as in "linalg.fill on line 3"."""
+        line = self.spot(point).place.line
+        return self.op_name(point) + (f" on line {line}" if line else "")

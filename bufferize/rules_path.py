@@ -1,6 +1,0 @@
-"""Where the rule files are: inside the installed package, or beside it in a checkout."""
-
-from pathlib import Path
-
-_PACKAGE = Path(__file__).resolve().parent
-RULES = _PACKAGE / "rules" if (_PACKAGE / "rules").is_dir() else _PACKAGE.parent / "rules"

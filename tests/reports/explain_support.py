@@ -1,0 +1,56 @@
+"""Small programs, and short ways to explain and audit them."""
+
+import re
+from pathlib import Path
+
+from bufferize.ir.source import Source
+from bufferize.job import Job
+from bufferize.options import Options, parse_options
+from bufferize.reports.explanation import Explanation
+from bufferize.reports.report import Reason
+
+TESTS = Path(__file__).parent.parent
+CASES = sorted((TESTS / "cases").glob("*.mlir"))
+MODELS = sorted((TESTS / "models").glob("*/*.mlir"))
+
+CONFLICT = """\
+func.func @f(%t: T, %x: f32, %i: index) -> (T, f32) {
+  %new = tensor.insert %x into %t[%i] : T
+  %old = tensor.extract %t[%i] : T
+  return %new, %old : T, f32
+}"""
+
+
+def expand(text):
+    """T stands for a tensor of four floats, and H for one of two."""
+    return re.sub(r"\bH\b", "tensor<2xf32>", re.sub(r"\bT\b", "tensor<4xf32>", text))
+
+
+def job_of(text, **options):
+    options = {"bufferize_function_boundaries": True, **options}
+    return Job(Source(expand(text), "f.mlir"), Options(**options))
+
+
+def explain(text, **options):
+    return Explanation(job_of(text, **options))
+
+
+def only_copy(text, **options):
+    (item,) = explain(text, **options).report.copies
+    return item
+
+
+def notes(reason: Reason):
+    """Return each note as (role, value, line)."""
+    return {(note.role, note.spot.value, note.spot.place.line) for note in reason.notes}
+
+
+def chain(reason: Reason):
+    return [(link.value, link.how, link.source) for link in reason.chain]
+
+
+def options_of(case: Path):
+    """Return the options that the header of a case names."""
+    words = re.search(r"// OPTIONS:(.*)", case.read_text())[1].split()
+    pairs = [(name, value or None) for name, _, value in (w.partition("=") for w in words)]
+    return parse_options(pairs)

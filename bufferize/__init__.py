@@ -4,21 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bufferize.api import Analysis, Bufferized, analyze, rewrite
+    from bufferize.api import Analysis, Bufferized, analyze, audit, explain, rewrite
     from bufferize.errors import BufferizeError
     from bufferize.extensions import load_descriptions, model
     from bufferize.options import Options
     from bufferize.options.op_filter import OpFilter
+    from bufferize.reports.results import Audited, Explained
 
 __version__ = "0.1.0"
 __all__ = [
     "Analysis",
+    "Audited",
     "BufferizeError",
     "Bufferized",
+    "Explained",
     "OpFilter",
     "Options",
     "__version__",
     "analyze",
+    "audit",
+    "explain",
     "load_descriptions",
     "model",
     "rewrite",
@@ -26,11 +31,15 @@ __all__ = [
 
 _HOMES = {
     "Analysis": "api",
+    "Audited": "reports.results",
     "BufferizeError": "errors",
     "Bufferized": "api",
+    "Explained": "reports.results",
     "OpFilter": "options.op_filter",
     "Options": "options",
     "analyze": "api",
+    "audit": "api",
+    "explain": "api",
     "load_descriptions": "extensions",
     "model": "extensions",
     "rewrite": "api",

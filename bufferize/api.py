@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from bufferize.ir.source import Source
     from bufferize.job import Job
     from bufferize.memory import Plan
+    from bufferize.reports.results import Audited, Explained
 
 
 class _BindingsModule(Protocol):
@@ -123,14 +124,7 @@ def analyze(
 
 def rewrite(source: Analysis | _Input, options: Options | None = None) -> Bufferized:
     """Bufferize what an analysis is about, or anything that `analyze` takes. It is not changed."""
-    if not isinstance(source, Analysis):
-        subject = _open(source, options, main_program(), named=False)
-    elif options is None:
-        subject = source._subject
-        require_own_decisions(subject.relations.program)
-    else:
-        raise BufferizeError("an analysis has its options already; pass them to 'analyze'")
-    job = job_of(subject, named=False) if isinstance(subject, Dump) else subject
+    job = _job(source, options, named=False)
     if job.options.test_analysis_only:
         from bufferize.emit.marks import annotate
 
@@ -143,10 +137,50 @@ def rewrite(source: Analysis | _Input, options: Options | None = None) -> Buffer
     return Bufferized(rewritten.module, rewritten.plan)
 
 
-def _open(source: _Input, options: Options | None, program: Program, named: bool) -> Job | Dump:
+def explain(source: Analysis | _Input, options: Options | None = None) -> Explained:
+    """Say why each copy and allocation exists in what `rewrite` returns for the same arguments."""
+    from bufferize.reports.explanation import Explanation
+    from bufferize.reports.results import Explained
+
+    return Explained(Explanation(_job(source, options, named=True)))
+
+
+def audit(
+    source: _Input, options: Options | None = None, *, function_boundaries: bool | None = None
+) -> Audited:
+    """Check the in-place marks that `test-analysis-only` has left on a module.
+
+    Whether they were made with function boundaries is inferred, unless an argument says so.
+    """
+    from bufferize.reports.audit import Auditor
+    from bufferize.reports.results import Audited
+
+    given = _checked(options)
+    if function_boundaries is None and given.bufferize_function_boundaries:
+        function_boundaries = True
+    return Audited(Auditor(_source(source), given, function_boundaries))
+
+
+def _job(source: Analysis | _Input, options: Options | None, named: bool) -> Job:
+    if not isinstance(source, Analysis):
+        subject = _open(source, options, main_program(), named)
+    elif options is None:
+        subject = source._subject
+        require_own_decisions(subject.relations.program)
+    else:
+        raise BufferizeError("an analysis has its options already; pass them to 'analyze'")
+    return job_of(subject, named) if isinstance(subject, Dump) else subject
+
+
+def _checked(options: Options | None) -> Options:
     given = Options() if options is None else options
     if not isinstance(given, Options):
         raise BufferizeError(f"'options' must be an Options, not {type(given).__name__}")
+    return given
+
+
+def _open(source: _Input, options: Options | None, program: Program, named: bool) -> Job | Dump:
+    given = _checked(options)
     if isinstance(source, os.PathLike) and os.path.isdir(source):
         return open_dump(Path(source), program, lambda saved: _overlaid(saved, given))
     from bufferize.job import Job

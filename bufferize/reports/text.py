@@ -20,7 +20,7 @@ def report_text(report: Report, listing: Listing, full: bool = False) -> str:
     allocating = [group for group in report.groups if not group.copies]
     lines = list(_groups(copying, listing, full, _GROUPS_SHOWN))
     lines += _groups(allocating, listing, full, _ALLOCATION_GROUPS_SHOWN)
-    return joined([*lines, *_savings(report, full), *_summary(report)])
+    return joined([*lines, *_savings(report, full), *report_summary(report)])
 
 
 def copies_text(report: Report, listing: Listing) -> str:
@@ -33,7 +33,7 @@ def _groups(groups: Sequence[Group], listing: Listing, full: bool, limit: int) -
     for group in groups if full else groups[:limit]:
         for part in _by_spot(group) if full else [group]:
             lead = part.lead
-            facts = [("cost", _cost(part)), ("here", _buffer(lead))]
+            facts = [("cost", group_cost(part)), ("here", _buffer(lead))]
             if others := {item.spot for item in part.items} - {lead.spot}:
                 facts.append(("same cause", places(others)))
             yield from diagnostic(
@@ -42,7 +42,7 @@ def _groups(groups: Sequence[Group], listing: Listing, full: bool, limit: int) -
     if not full and (rest := groups[limit:]):
         hidden = Group(tuple(item for group in rest for item in group.items))
         yield from (
-            f"{words.counted(len(rest), 'smaller cause')}: {_cost(hidden)}; {_SEE_ALL} them",
+            f"{words.counted(len(rest), 'smaller cause')}: {group_cost(hidden)}; {_SEE_ALL} them",
             "",
         )
 
@@ -54,7 +54,8 @@ def _by_spot(group: Group) -> list[Group]:
     return [Group(tuple(items)) for items in members.values()]
 
 
-def _cost(group: Group) -> str:
+def group_cost(group: Group) -> str:
+    """Return "1 copy (16 B), 1 allocation (16 B)"."""
     kinds = ((group.copies, "copy"), (group.allocations, "allocation"))
     return ", ".join(words.tally(items, noun) for items, noun in kinds if items)
 
@@ -74,16 +75,19 @@ def _savings(report: Report, full: bool) -> Iterator[str]:
     yield ""
 
 
-def _summary(report: Report) -> Iterator[str]:
+def report_summary(report: Report) -> list[str]:
+    """Return the totals, and then a line for each arena."""
     looped = sum(bool(item.loops) for item in report.copies)
     parts = [words.tally(report.copies, "copy") + (f", {looped} in a loop" if looped else "")]
     parts.append(words.tally(report.allocations, "allocation"))
     if report.peak_bytes:
         parts.append(f"at most {words.size(report.peak_bytes)} live")
-    yield f"{report.file}: {'; '.join(parts)}"
+    lines = [f"{report.file}: {'; '.join(parts)}"]
     for function, size, buffers in report.arenas:
         packed = words.counted(buffers, "allocation")
-        yield f"plan-memory packs {packed} of @{function} into one arena of {words.size(size)}"
+        arena = f"one arena of {words.size(size)}"
+        lines.append(f"plan-memory packs {packed} of @{function} into {arena}")
+    return lines
 
 
 def audit_text(audit: Audit, listing: Listing, full: bool = False) -> str:
@@ -97,19 +101,23 @@ def audit_text(audit: Audit, listing: Listing, full: bool = False) -> str:
     ):
         if findings:
             lines += [f"{heading}:", *map(_line, findings), ""]
+    return joined([*lines, *audit_summary(audit)])
+
+
+def audit_summary(audit: Audit) -> list[str]:
+    """Return a line on the wrong decisions, and one on the operands out of place."""
     moved = [*audit.forced, *audit.cautious, *audit.unforced]
     copied = words.tally([finding for finding in moved if finding.copied], "copy")
     wrong = (
         words.counted(len(audit.faults), "wrong decision") if audit.faults else "no wrong decision"
     )
     boundaries = "with" if audit.function_boundaries else "without"
-    lines += [
+    return [
         f"{audit.file}: {wrong} on {words.counted(audit.operands, 'operand')}, "
         f"read {boundaries} function boundaries",
         f"{len(moved):,} out of place, with {copied}: {len(audit.forced):,} forced, "
         f"{len(audit.cautious):,} cautious, {len(audit.unforced):,} unforced",
     ]
-    return joined(lines)
 
 
 def _line(finding: Finding) -> str:

@@ -40,9 +40,10 @@ def test_another_result_is_a_wrong_value():
 
 
 def test_a_leak_counts_only_if_buffers_are_to_be_freed():
-    kept = "%m = memref.alloc() {bufferization.manual_deallocation} : memref<4xi32>"
-    assert kinds(FREEING, [ALLOC, kept]) == {"main_1": "leaks"}
-    assert kinds(PLAIN, [ALLOC, kept]) == {}
+    used = ALLOC + "memref.store %k1, %m[%c0] : memref<4xi32>"  # Lowering drops an unused one.
+    kept = used.replace("()", "() {bufferization.manual_deallocation}")
+    assert kinds(FREEING, [used, kept]) == {"main_1": "leaks"}
+    assert kinds(PLAIN, [used, kept]) == {}
 
 
 def test_each_fault_of_a_whole_batch_is_traced_to_its_program():

@@ -5,8 +5,8 @@ import os
 
 from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import Handle, ir
-
-MAGIC = b"ML\xefR"
+from bufferize.ir.bytecode_format import MAGIC
+from bufferize.ir.diagnostics import InvalidIR, raising_errors
 
 _PRODUCER_START = len(MAGIC) + 1  # The format's version takes one byte.
 _SMALLEST_MAPPED = 4 * mmap.PAGESIZE
@@ -18,15 +18,27 @@ def producer(data: bytes) -> str | None:
     return name.decode() if end and name.isascii() and name.decode().isprintable() else None
 
 
-def read_bytecode(data: bytes, context: Handle) -> Handle:
-    """Parse `data`, or raise the bindings' `MLIRError`."""
+def read_bytecode(data: bytes, context: Handle, name: str) -> Handle:
+    """Parse `data`, or raise `InvalidIR`."""
+    from bufferize.ir.bytecode_priming import primed, remove_primer
+
+    safe = primed(data)
+    module = _read_aligned(safe or data, context, name)
+    if safe:
+        remove_primer(module)
+    return module
+
+
+def _read_aligned(data: bytes, context: Handle, name: str) -> Handle:
     try:
-        return ir.Module.parse(data, context)
-    except ir.MLIRError as error:
-        if not any("is not aligned" in d.message for d in error.error_diagnostics):
+        with raising_errors(context, name):
+            return ir.Module.parse(data, context)
+    except InvalidIR as error:
+        if not any("is not aligned" in d.message for d in error.diagnostics):
             raise
     try:
-        return _read_mapped(data, context)
+        with raising_errors(context, name):
+            return _read_mapped(data, context)
     except OSError as error:
         raise BufferizeError(f"cannot write a temporary file: {error.strerror}") from None
 

@@ -1,10 +1,11 @@
 """MLIR's diagnostics, as plain values and as our error."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import Handle, ir
 from bufferize.ir.locations import place_of
 
 _NOISE = ("see current operation", "Available dialects", "in bytecode version")
@@ -43,10 +44,32 @@ def _message(diagnostic: Handle) -> str:
         return error.object.decode(errors="replace").strip()
 
 
-def diagnostic_error(error: Handle, name: str) -> InvalidIR:
-    """Convert the bindings' `MLIRError`. Its first diagnostic is the one that is shown."""
-    groups = [read_diagnostic(diagnostic, name) for diagnostic in error.error_diagnostics]
-    first, *notes = groups[0] if groups else [Diagnostic("error", Place(name), error.message)]
+@contextmanager
+def raising_errors(context: Handle, name: str) -> Iterator[None]:
+    """Turn a failure of the bindings into `InvalidIR`.
+
+    Their own `MLIRError` cannot be built from a message that is not UTF-8, so it gets none.
+    """
+    groups: list[list[Diagnostic]] = []
+
+    def collect(diagnostic: Handle) -> bool:
+        if is_error := bool(diagnostic.severity == ir.DiagnosticSeverity.ERROR):
+            groups.append(read_diagnostic(diagnostic, name))
+        return is_error
+
+    before, context.emit_error_diagnostics = context.emit_error_diagnostics, True
+    try:
+        with context.attach_diagnostic_handler(collect):
+            yield
+    except ir.MLIRError as error:
+        raise invalid_ir(groups or [[Diagnostic("error", Place(name), error.message)]]) from None
+    finally:
+        context.emit_error_diagnostics = before
+
+
+def invalid_ir(groups: Sequence[Sequence[Diagnostic]]) -> InvalidIR:
+    """Make one error of several, each of which is followed by its notes. The first is shown."""
+    first, *notes = groups[0]
     converted = InvalidIR(first.message, first.place, [f"{n.place}: {n.message}" for n in notes])
-    converted.diagnostics = [diagnostic for group in groups for diagnostic in group] or [first]
+    converted.diagnostics = [diagnostic for group in groups for diagnostic in group]
     return converted

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import Handle, ir, load_hidden_dialects, new_context
-from bufferize.ir.diagnostics import Diagnostic, diagnostic_error, read_diagnostic
+from bufferize.ir.diagnostics import Diagnostic, raising_errors, read_diagnostic
 from bufferize.ir.locations import place_of, with_file_name
 
 
@@ -71,10 +71,8 @@ class Module:
 
     def verify(self) -> None:
         """Raise a located error unless MLIR's verifier accepts the module."""
-        try:
+        with raising_errors(self.context, self.name):
             self.operation.verify()
-        except ir.MLIRError as error:
-            raise diagnostic_error(error, self.name) from None
 
     @contextmanager
     def reporting(self, report: Callable[[Diagnostic], None]) -> Iterator[None]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle, ir, new_context, passmanager
-from bufferize.ir.diagnostics import diagnostic_error
+from bufferize.ir.bindings import Handle, new_context, passmanager
+from bufferize.ir.diagnostics import raising_errors
 from bufferize.ir.module import Module, all_operations
 from bufferize.ir.strings import symbol_name
 
@@ -77,10 +77,8 @@ def run_pass(module: Module, anchors: Sequence[str], name: str, options: str) ->
         manager = passmanager.PassManager.parse(pipeline, module.context)
     except ValueError as error:
         raise _bad_pipeline(name, error) from None
-    try:
+    with raising_errors(module.context, module.name):
         manager.run(module.operation)
-    except ir.MLIRError as error:
-        raise diagnostic_error(error, module.name) from None
 
 
 @cache

@@ -7,9 +7,10 @@ from typing import NamedTuple, TypeVar
 
 from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import Handle, ir, load_hidden_dialects, new_context
-from bufferize.ir.bytecode import MAGIC, read_bytecode
+from bufferize.ir.bytecode import read_bytecode
+from bufferize.ir.bytecode_format import MAGIC
 from bufferize.ir.bytecode_limits import check_bytecode
-from bufferize.ir.diagnostics import InvalidIR, diagnostic_error
+from bufferize.ir.diagnostics import InvalidIR, raising_errors
 from bufferize.ir.dialects import refuse_unregistered
 from bufferize.ir.hints import bytecode_hints, refuse_older_attributes, text_hints
 from bufferize.ir.limits import check_nesting, check_size, code_of
@@ -71,12 +72,12 @@ class Source(NamedTuple):
     def _parse(self, allow_unregistered: bool) -> Module:
         data, code = self._checked()
         if not allow_unregistered:
-            with suppress(ir.MLIRError):
-                return Module(_read(data, allow_unregistered=False), self.name)
+            with suppress(InvalidIR):
+                return Module(_read(data, self.name, allow_unregistered=False), self.name)
         try:
-            module = Module(_read(data, allow_unregistered=True), self.name)
-        except ir.MLIRError as error:
-            raise self._explained(diagnostic_error(error, self.name)) from None
+            module = Module(_read(data, self.name, allow_unregistered=True), self.name)
+        except InvalidIR as error:
+            raise self._explained(error) from None
         if not allow_unregistered:
             refuse_unregistered(module, code)
         return module
@@ -101,10 +102,13 @@ class Source(NamedTuple):
         return error
 
 
-def _read(data: bytes, allow_unregistered: bool) -> Handle:
+def _read(data: bytes, name: str, allow_unregistered: bool) -> Handle:
     context = new_context(allow_unregistered)
     load_hidden_dialects(context, data)
-    parse = read_bytecode if data.startswith(MAGIC) else ir.Module.parse
-    module = parse(data, context)
+    if data.startswith(MAGIC):
+        module = read_bytecode(data, context, name)
+    else:
+        with raising_errors(context, name):
+            module = ir.Module.parse(data, context)
     context.allow_unregistered_dialects = True  # A user's model may emit such ops.
     return module

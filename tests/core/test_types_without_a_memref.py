@@ -49,7 +49,8 @@ def test_a_vector_of_pointers_is_an_element():
 
 
 @pytest.mark.parametrize(
-    "encoding", ["#my.space<1>", "[1]", "strided<[2]>", "dense<(1.0, 2.0)> : tensor<complex<f32>>"]
+    "encoding",
+    ["#my.space<1>", "[1]", "affine_map<(i) -> (2 * i)>", "dense<(1., 2.)> : tensor<complex<f32>>"],
 )
 def test_an_encoding_is_dropped_unless_it_has_to_be_a_memory_space(encoding):
     assert "tensor<" not in compiled("i32", ROUTES["argument"], f", {encoding}")

@@ -22,6 +22,11 @@ def wrapped(before, after, core, n):
     return before * n + core + after * n
 
 
+def fused(n):
+    """MLIR merges nested locations that have the same metadata."""
+    return "loc(" + "".join(f"fused<{k % 2}>[" for k in range(n)) + "unknown" + "]" * n + ")"
+
+
 ENTRIES = {
     "arrays": lambda n: wrapped("[", "]", "", n),
     "dictionaries": lambda n: wrapped("{a = ", "}", "1", n),
@@ -32,7 +37,7 @@ ENTRIES = {
     "typed strings": lambda n: wrapped('"a" : tensor<i1, ', ">", "1", n),
     "names": lambda n: "loc(" + wrapped('"a"(', ")", "unknown", n) + ")",
     "call sites": lambda n: f"loc({wrapped('callsite(unknown at ', ')', 'unknown', n)})",
-    "fused locations": lambda n: f"loc({wrapped('fused<1>[', ']', 'unknown', n)})",
+    "fused locations": fused,
     "text": lambda n: wrapped("!llvm.array<1 x ", ">", "i1", n),
 }
 BRANCHES = """
@@ -83,6 +88,16 @@ def test_the_deepest_attributes_and_the_deepest_regions_work(tmp_path):
     (tmp_path / "in.mlirbc").write_bytes(bytecode(regions + deepest))
     text = tools.pipe(TOOL, [str(tmp_path / "in.mlirbc"), BUFFERIZE], "")
     assert text.count('"test.op"') == MAX_REGIONS + 1
+
+
+@pytest.mark.parametrize("kind", ["dictionaries", "tuples", "functions", "memrefs", "encodings"])
+def test_a_type_deep_inside_an_attribute_is_read(kind):
+    text = f"""module {{
+      {holding(f"[{ENTRIES[kind](8)}]")} loc("op")
+      %0 = arith.constant dense_resource<r> : tensor<1xi32> loc("constant")
+    }} loc(fused["a":1:1, "b":2:2])
+    {{-# dialect_resources: {{builtin: {{r: "0x4000000007000000"}}}} #-}}"""
+    assert output(bytecode(text), "-mlir-print-debuginfo") == output(text, "-mlir-print-debuginfo")
 
 
 def test_truncated_bytecode_is_left_to_the_reader():

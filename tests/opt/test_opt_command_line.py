@@ -179,7 +179,20 @@ def test_a_closed_pipe_is_quiet():
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-@pytest.mark.parametrize("files", ["cases/*.mlir", "models/tiny/mlp_train.mlir"])
+XDSL_CASES = """
+    affine_loop_carries_tensor cfg_argument_written_later_block compute_then_insert
+    disjoint_rows_update forall_whole_tile global_snapshot identity_call_window_flatten
+    loop_conditional_update loop_reshapes_carried materialize_in_loop private_callee_dealloc
+    switch_default_alias unranked_copy_hoisted
+"""
+"""They are named, since xDSL lacks some attributes that other cases use, such as `sparse<>`."""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [[f"cases/{name}" for name in XDSL_CASES.split()], ["models/tiny/mlp_train"]],
+    ids=["cases", "model"],
+)
 def test_xdsl_reads_generic_output(files):
     from xdsl.context import Context
     from xdsl.dialects import get_all_dialects
@@ -188,7 +201,7 @@ def test_xdsl_reads_generic_output(files):
     context = Context(allow_unregistered=True)
     for name, load in get_all_dialects().items():
         context.register_dialect(name, load)
-    paths = sorted(TESTS.glob(files))[::6]
+    paths = [TESTS / f"{name}.mlir" for name in files]
     flags = ["-split-input-file", "-allow-unregistered-dialect", "-mlir-print-op-generic"]
     joined = "\n// -----\n".join(path.read_text() for path in paths)
     text = output(joined, f"{BUFFERIZE} allow-unknown-ops create-deallocs", *flags)

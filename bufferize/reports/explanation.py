@@ -23,7 +23,9 @@ class Explanation:
             facts = {**facts, **facts_for_people(job.source, job.outline())}
         self._index = Index(facts, job.source.name)
         self._listing = Listing(job.source, self._index)
-        self.report = build_report(job, self._index, rewritten or job.rewrite())
+        rewritten = rewritten or job.rewrite()
+        self._plan = rewritten.plan
+        self.report = build_report(job, self._index, rewritten)
 
     def text(self, full: bool = False) -> str:
         return report_text(self.report, self._listing, full)
@@ -34,7 +36,7 @@ class Explanation:
     def html(self) -> str:
         from bufferize.reports.page import report_page
 
-        return report_page(self.report, self._index, self._listing)
+        return report_page(self.report, self._index, self._listing, self._plan)
 
     def check_copies(self, limit: int, with_reasons: bool = True) -> None:
         """Raise an error if there are more than `limit` copies."""

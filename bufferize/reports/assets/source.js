@@ -1,114 +1,110 @@
-// The source pane, and the helpers that all panes use. Text only ever goes into text nodes.
-"use strict";
-
-const report = JSON.parse(document.getElementById("data").textContent);
-const byId = (id) => document.getElementById(id);
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
-}
-
-function button(className, action, ...children) {
-  const node = element("button", className, ...children);
-  node.addEventListener("click", action);
-  return node;
-}
-
-function size(bytes) {
-  if (bytes === null) return "dynamic";
-  const units = ["B", "KiB", "MiB", "GiB", "TiB"];
-  let power = 0;
-  while (bytes >= 1024 ** (power + 1) && power < units.length - 1) power++;
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
-}
-
-/** The hue of each allocation, by the id of its site. The golden angle keeps neighbours apart. */
-const hues = new Map(report.lifetimes.map((life, k) => [life.spot.id, (210 + k * 137.508) % 360]));
+// The source pane: the text, coloured by buffer, with marks on what is chosen.
 
 class SourcePane {
-  constructor(onBuffer) {
+  constructor() {
     this.root = byId("source");
-    this.tokens = new Map();
-    this.members = new Map();
-    this.marked = [];
-    this.outlined = [];
-    const lines = document.createDocumentFragment();
-    report.lines.forEach((pieces, row) => {
-      const line = element("div", "line", ...pieces.map((p) => (p.ids ? this.token(p) : p)));
+    this.nodes = new Map();
+    this.undo = [];
+    this.lines = report.lines.map((pieces, row) => {
+      const line = element("div", "line", ...pieces.map((piece) => this.piece(piece)));
       line.dataset.number = row + 1;
-      lines.append(line);
+      return line;
     });
-    this.root.append(lines);
-    this.points = [...this.tokens.keys()].sort((a, b) => a - b);
-    this.root.addEventListener("click", ({ target }) => {
-      if (target.dataset.memory) onBuffer(Number(target.dataset.memory));
+    for (const entry of [...LISTS.Copies, ...LISTS.Allocations]) this.addBadge(entry);
+    for (const line of this.lines) this.root.append(line);
+    this.root.addEventListener("click", ({ target: { dataset } }) => {
+      if (dataset.memory) go(toBuffer(Number(dataset.memory), Number(dataset.point)));
     });
+    if (!report.is_source)
+      byId("source-title").textContent = "Outline (the input has no source lines)";
   }
 
-  token({ text, ids, memory }) {
-    const node = element("span", "token", text);
-    for (const id of ids) this.tokens.set(id, node);
-    if (memory === null) return node;
-    node.dataset.memory = memory;
-    if (!this.members.has(memory)) this.members.set(memory, []);
-    this.members.get(memory).push(node);
-    if (hues.has(memory)) {
-      node.classList.add("allocated");
-      node.style.setProperty("--hue", hues.get(memory));
-    }
+  piece(piece) {
+    if (typeof piece === "string") return piece;
+    return piece.ids ? this.token(piece) : this.fold(piece);
+  }
+
+  token(token) {
+    const node = element("span", "token", token.text);
+    this.nodes.set(token, node);
+    if (token.memory === undefined) return node;
+    Object.assign(node.dataset, { memory: token.memory, point: token.ids[0] });
+    const allocation = allocationOf(token.memory);
+    if (allocation) node.classList.add("allocated", `colour-${allocation.colour}`);
     return node;
   }
 
-  /** The token of the id `point`, or of the last one before it. */
-  near(point) {
-    let [low, high] = [0, this.points.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      [low, high] = this.points[middle] <= point ? [middle, high] : [low, middle - 1];
-    }
-    return this.tokens.get(this.points[low]);
+  fold({ length, folded }) {
+    const amount = counted(length, "more character");
+    if (folded === undefined)
+      return element("i", "fold", `\u2026 ${amount}, which only the input has \u2026`);
+    const node = button(
+      "tool fold",
+      () => {
+        this.root.focus({ preventScroll: true });
+        node.replaceWith(folded);
+      },
+      `Show ${amount}`,
+    );
+    return node;
   }
 
-  lineOf(point) {
-    return Number(this.near(point)?.parentNode.dataset.number ?? 0);
-  }
-
-  reveal(point) {
-    this.near(point)?.scrollIntoView({ block: "center" });
-  }
-
-  /** Puts a dot in the margin, unless the line has one. */
-  badge(point, kind, label, action) {
-    const line = this.near(point)?.parentNode;
+  /** Puts a dot in the margin, unless the line has one. The table is the keyboard's way there. */
+  addBadge(entry) {
+    const line = this.lines[entry.line - 1];
     if (!line || line.querySelector(".badge")) return;
-    const dot = button(`badge ${kind}`, action);
-    dot.title = label;
-    line.prepend(dot);
+    const dot = button(`badge ${entry.kind}`, () => go(toEntry(entry)));
+    line.prepend(Object.assign(dot, { title: `${entry.kind}: ${entry.message}`, tabIndex: -1 }));
   }
 
-  mark(notes) {
-    for (const token of this.marked) {
-      delete token.dataset.role;
-      token.parentNode.classList.remove("marked");
-    }
-    this.marked = [];
-    for (const { role, spot } of notes) {
-      const token = this.near(spot.id);
-      if (!token) continue;
-      token.dataset.role = role;
-      token.parentNode.classList.add("marked");
-      this.marked.push(token);
-    }
+  draw(changed) {
+    if (!changed("entry", "buffer", "spot", "line")) return;
+    for (const undo of this.undo.splice(0)) undo();
+    if (state.buffer === null) state.entry?.notes.forEach((note) => this.markNote(note));
+    else for (const token of mentionsOf.get(state.buffer)) this.mark(this.nodes.get(token), "same");
+    this.root.classList.toggle("outlining", state.buffer !== null);
+    this.mark(this.targetToken(), "target");
+    this.mark(this.lines[targetLine() - 1], "target");
+    const status = byId("buffer");
+    status.textContent = status.title = this.describeBuffer();
+    this.reveal();
   }
 
-  /** Outlines the values in one piece of memory, and returns how many tokens that is. */
-  outline(memory) {
-    for (const token of this.outlined) token.classList.remove("same");
-    this.outlined = this.members.get(memory) ?? [];
-    for (const token of this.outlined) token.classList.add("same");
-    return this.outlined.length;
+  mark(node, className) {
+    node?.classList.add(className);
+    this.undo.push(() => node?.classList.remove(className));
   }
+
+  markNote({ role, spot }) {
+    const node = this.nodes.get(tokenAt(spot.id));
+    if (!node) return;
+    node.dataset.role = role;
+    this.undo.push(() => delete node.dataset.role);
+    this.mark(node.parentNode, "marked");
+  }
+
+  targetToken() {
+    return state.spot === null ? undefined : this.nodes.get(tokenAt(state.spot));
+  }
+
+  describeBuffer() {
+    if (state.buffer === null)
+      return "Values in one allocation have one colour. Click a value, or a dot.";
+    const allocation = allocationOf(state.buffer);
+    const owner = allocation
+      ? `${entrySize(allocation)} allocated on line ${allocation.line}`
+      : `${tokenAt(state.buffer).text} of line ${lineOf(state.buffer)}, which allocates nothing`;
+    return `${counted(mentionsOf.get(state.buffer).length, "mention")} of ${owner}`;
+  }
+
+  reveal() {
+    const target = this.targetToken() ?? this.lines[targetLine() - 1];
+    if (target) scrollWithin(this.root, target);
+  }
+}
+
+/** Like `go`, but also brings the target back into view if it is the same as before. */
+function jump(changes, step = go) {
+  step(changes);
+  source.reveal();
 }

@@ -1,122 +1,105 @@
-// Live memory in program order: the allocations that are needed at each point, stacked.
+// The plot of live memory in program order: the allocations needed at each point, stacked.
+//
+// A plot has a `name`, a `hint`, and a range from `start` to `end`. `layout` gives the blocks of a
+// part of that range, from `left` to `right` in its units and from `low` to `high` in bytes.
 
-class Timeline {
-  constructor(source, onBuffer) {
-    this.canvas = byId("timeline");
-    this.source = source;
-    this.lives = report.lifetimes.filter((life) => life.bytes);
-    this.lives.sort((a, b) => a.first - b.first || b.last - a.last);
-    this.start = this.lives[0]?.first ?? 0;
-    this.end = this.lives.reduce((end, life) => Math.max(end, life.last + 1), this.start + 1);
-    this.chosen = null;
-    this.cursor = null;
-    this.rest();
-    new ResizeObserver(() => this.measure()).observe(this.canvas);
-    this.canvas.addEventListener("mousemove", (event) => this.describe(event));
-    this.canvas.addEventListener("mouseleave", () => this.rest());
-    this.canvas.addEventListener("click", (event) => {
-      const { point, life } = this.at(event);
-      if (life) onBuffer(life.spot.id);
-      source.reveal(point);
-    });
-  }
+const timeline = {
+  name: "Live memory",
+  start: allocations.reduce(
+    (start, { first }) => Math.min(start, first),
+    allocations[0]?.first ?? 0,
+  ),
+  end: most(allocations, ({ last }) => last + 1) || 1,
+  stack: allocations.toSorted((a, b) => a.first - b.first || b.last - a.last),
+  lineAt: lineOf,
 
-  rest() {
-    const dynamic = report.lifetimes.filter((life) => life.bytes === null).length;
-    byId("readout").textContent =
-      (this.lives.length ? "Each allocation, from its first use to its last." : "No static allocation.") +
-      (dynamic ? ` ${dynamic} of dynamic size are left out.` : "");
-  }
+  get hint() {
+    const left = allocations.filter((allocation) => drawnBytes(allocation) === null).length;
+    if (left)
+      return `${counted(left, "buffer")} of dynamic size ${left === 1 ? "is" : "are"} not drawn.`;
+    return allocations.length
+      ? "Each allocation, from its first use to its last. Drag or scroll to zoom."
+      : "No allocation.";
+  },
 
-  /** Finds, for each column of pixels, the point at which most is live, so that no peak is lost. */
-  measure() {
-    const [left, top, bottom] = [76, 10, 20];
-    const { clientWidth, clientHeight } = this.canvas;
-    this.plot = { left, top, width: Math.max(clientWidth - left - 14, 1), height: clientHeight - top - bottom };
-    const live = new Float64Array(this.end - this.start + 1);
-    for (const { first, last, bytes } of this.lives) {
-      live[first - this.start] += bytes;
-      live[last + 1 - this.start] -= bytes;
-    }
-    for (let k = 1; k < live.length; k++) live[k] += live[k - 1];
-    const step = (this.end - this.start) / this.plot.width;
-    this.columns = Array.from({ length: this.plot.width }, (_, x) => {
-      let best = Math.floor(x * step);
-      for (let k = best + 1; k < Math.floor((x + 1) * step); k++) if (live[k] > live[best]) best = k;
-      return this.start + best;
-    });
-    this.draw();
-  }
-
-  liveAt(point) {
-    return this.lives.filter((life) => life.first <= point && point <= life.last);
-  }
-
-  draw() {
-    if (!this.plot) return;
-    const { canvas, plot } = this;
-    const ratio = window.devicePixelRatio;
-    [canvas.width, canvas.height] = [canvas.clientWidth * ratio, canvas.clientHeight * ratio];
-    const pen = canvas.getContext("2d");
-    pen.scale(ratio, ratio);
-    const [floor, scale] = [plot.top + plot.height, plot.height / (report.summary.peak_bytes || 1)];
-    const fades = this.lives.some((life) => life.spot.id === this.chosen);
-    this.columns.forEach((point, x) => {
-      let y = floor;
-      for (const { spot, bytes } of this.liveAt(point)) {
-        const alpha = fades && spot.id !== this.chosen ? 0.25 : 1;
-        pen.fillStyle = `hsl(${hues.get(spot.id)} 62% 62% / ${alpha})`;
-        y -= bytes * scale;
-        pen.fillRect(plot.left + x, y, 1, bytes * scale);
+  /** Of the steps in one of the `columns`, the highest is drawn, so that no peak is lost. */
+  layout(from, to, columns) {
+    const { steps } = profile();
+    const width = (to - from) / columns;
+    const snap = (x) => from + Math.round((clamp(x, from, to) - from) / width) * width;
+    const spans = [];
+    steps.slice(0, -1).forEach(({ point, bytes }, k) => {
+      if (steps[k + 1].point <= from || point >= to) return;
+      const left = Math.min(snap(point), to - width);
+      const span = {
+        left,
+        right: Math.max(snap(steps[k + 1].point), left + width),
+        point,
+        until: steps[k + 1].point - 1,
+        bytes,
+      };
+      const last = spans.at(-1);
+      if (last && last.right > left + width / 2) {
+        if (last.bytes >= bytes) span.left = last.right;
+        else last.right = left;
+        if (last.right - last.left < width / 2) spans.pop();
       }
+      if (span.right - span.left > width / 2) spans.push(span);
     });
-    pen.fillStyle = getComputedStyle(canvas).color;
-    pen.font = "11px system-ui, sans-serif";
-    pen.fillRect(plot.left, floor, plot.width, 1);
-    if (this.lives.length) this.label(pen, floor);
-  }
+    const inView = this.stack.filter(
+      (each) => each.first < to && each.last + 1 > from && drawnBytes(each),
+    );
+    return { spans, blocks: spans.flatMap((span) => this.stacked(span, inView)), buffers: inView };
+  },
 
-  label(pen, floor) {
-    const { left, top, width, height } = this.plot;
-    pen.textAlign = "right";
-    pen.fillText(size(report.summary.peak_bytes), left - 6, top + 8);
-    pen.fillText("0", left - 6, floor);
-    pen.textAlign = "left";
-    let previous = 0;
-    for (let x = 0; x < width - 60; x += 140) {
-      const line = this.source.lineOf(this.columns[x]);
-      if (line === previous) continue;
-      previous = line;
-      pen.fillRect(left + x, floor, 1, 5);
-      pen.fillText(`line ${line}`, left + x + 3, floor + 14);
-    }
-    if (this.cursor >= this.start && this.cursor < this.end) {
-      const x = ((this.cursor - this.start) / (this.end - this.start)) * width;
-      pen.fillRect(left + x, top - 4, 2, height + 4);
-    }
-  }
+  stacked({ left, right, point }, candidates) {
+    let high = 0;
+    return candidates
+      .filter((allocation) => isLive(allocation, point))
+      .map((allocation) => {
+        const low = high;
+        high += drawnBytes(allocation);
+        return { left, right, low, high, allocation };
+      });
+  },
 
-  at({ offsetX, offsetY }) {
-    const { left, top, width, height } = this.plot;
-    const point = this.columns[Math.min(Math.max(Math.floor(offsetX - left), 0), width - 1)];
-    const level = ((top + height - offsetY) / height) * report.summary.peak_bytes;
-    let [total, life] = [0, null];
-    for (const each of this.liveAt(point)) {
-      if (total <= level && level < total + each.bytes) life = each;
-      total += each.bytes;
-    }
-    return { point, life, total };
-  }
+  /** The places that get a mark: the peak, and the target in the source. */
+  marks() {
+    if (!allocations.length) return {};
+    const target = state.spot ?? tokensOn.get(state.line)?.[0].ids[0];
+    return { peak: profile().peak.point, cursor: state.tab === "Live" ? moment() : target };
+  },
 
-  describe(event) {
-    if (!this.lives.length) return;
-    const { point, life, total } = this.at(event);
-    const under = life ? `; here ${size(life.bytes)} from line ${this.source.lineOf(life.spot.id)}` : "";
-    byId("readout").textContent = `Line ${this.source.lineOf(point)}: ${size(total)} live${under}`;
-  }
+  /** What is at `x` and `y`. Above the stack, that is the highest spike within `reach`. */
+  pick({ spans, blocks }, x, y, reach) {
+    const near = spans.filter(({ left, right }) => left - reach <= x && x < right + reach);
+    const under = near.find(({ left, right }) => left <= x && x < right);
+    const highest = near.reduce(
+      (best, each) => (each.bytes > best.bytes ? each : best),
+      under ?? near[0],
+    );
+    const span = under && y <= under.bytes ? under : highest;
+    if (!span) return null;
+    const block = blocks.find(({ left, low, high }) => left === span.left && low <= y && y < high);
+    const [point, allocation] = [
+      clamp(Math.floor(x), span.point, span.until),
+      block?.allocation ?? null,
+    ];
+    const here = allocation
+      ? `; here ${allocation.name}, ${entrySize(allocation)}, ${lifetimeText(allocation)}`
+      : "";
+    return {
+      text: `Line ${lineOf(point)}: ${liveSize(point)} live${here}`,
+      move: () => toMoment(point, allocation),
+    };
+  },
 
-  show(memory, cursor) {
-    [this.chosen, this.cursor] = [memory, cursor];
-    this.draw();
-  }
-}
+  /** A zoom around `point`, in which the lives of its shorter buffers can be seen whole. */
+  around(point) {
+    const lengths = liveAt(point)
+      .map(({ first, last }) => last + 1 - first)
+      .sort((a, b) => a - b);
+    const reach = Math.max(2 * lengths[(lengths.length - 1) >> 2], 200);
+    return fitted([point - reach, point + reach], this);
+  },
+};

@@ -120,6 +120,13 @@ class Emitter:
         if copy := self._options.memcpy_fn:
             with blaming("memcpy_fn"), self._build.lent():
                 copy(source.handle, target.handle)
+        elif self._options.memcpy_op == "linalg.copy" and _suits_linalg(source.type, target.type):
+            build, element = self._build, source.type.element
+            attributes = {"operandSegmentSizes": segment_sizes(1, 1)}
+            op = build.create("linalg.copy", [source.handle, target.handle], [], attributes, 1)
+            outside = build.save()
+            build.create("linalg.yield", [build.block(op.regions[0], [element] * 2).arguments[0]])
+            build.restore(outside)
         else:
             self._build.create("memref.copy", [source.handle, target.handle])
 
@@ -262,6 +269,11 @@ class Emitter:
             build.before(build.create("scf.yield"))
         yield
         build.restore(outside)
+
+
+def _suits_linalg(*types: MemRef) -> bool:
+    """`linalg.copy` takes only ranked buffers of numbers."""
+    return all(t.shape is not None and re.fullmatch(r"\w+|complex<.*>", t.element) for t in types)
 
 
 def deallocate(options: Options, build: Builder, memref: Handle) -> None:

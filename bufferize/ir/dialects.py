@@ -1,9 +1,12 @@
 """Count a dialect as unregistered only if mlir-opt would, though the bindings have fewer."""
 
 import re
+from functools import cache
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import load_dialects
+from bufferize.ir.bindings import ir, load_dialects, new_context
+from bufferize.ir.bytecode_format import MAGIC
+from bufferize.ir.limits import STRING_OR_COMMENT
 from bufferize.ir.module import Module, all_operations
 
 _LACKING = """
@@ -13,7 +16,37 @@ _LACKING = """
 GENERIC_ONLY = frozenset(_LACKING.split())
 """mlir-opt has these dialects and the bindings do not, so they are read as unregistered ones."""
 
+_IREE = """
+    check chlo flow hal hal_inline hal_loader io_parameters iree_codegen iree_cpu iree_encoding
+    iree_gpu iree_linalg_ext iree_tensor_ext iree_vector_ext pcf rocm stablehlo stream tm_tensor
+    torch torch_c transform.iree util vhlo vm vmvx
+"""
+_IREE_NAME = re.compile(
+    rb"(?:[#!]|(?<![\w.$%%@^-]))(%b)\.\w" % "|".join(map(re.escape, _IREE.split())).encode()
+)
+_OP_OR_STRING = re.compile(rb'"([\w.]++)"(?=\s*+\()|' + STRING_OR_COMMENT.encode())
 _DIALECT_PREFIX = re.compile(rb"[#!]([A-Za-z_][\w$]*+)[.<]")
+
+
+@cache
+def bindings_dialects() -> frozenset[str]:
+    """Return the dialects that the bindings have. Only an error of theirs lists them."""
+    names = ""
+    try:
+        ir.Module.parse("none.such", new_context(allow_unregistered=False))
+    except ir.MLIRError as error:
+        names = str(error).partition("Available dialects:")[2].partition(";")[0]
+    return frozenset({"index", *re.findall(r"\w+", names)})
+
+
+def iree_dialects(data: bytes) -> set[str]:
+    """Return the dialects in text or bytecode that the bindings have and plain mlir-opt lacks."""
+    if data.startswith(MAGIC):
+        return {name for name in _IREE.split() if b"\0%b\0" % name.encode() in data}
+    if not any(b"%b." % name.encode() in data for name in _IREE.split()):
+        return set()
+    code = _OP_OR_STRING.sub(lambda match: match[1] or b"", data)
+    return {name.decode() for name in _IREE_NAME.findall(code)}
 
 
 def refuse_unregistered(module: Module, code: bytes) -> None:

@@ -16,7 +16,6 @@ _LOCATION_START = re.compile(
     rf"{STRING_OR_COMMENT}|(?P<start>(?:#[\w$.-]++\s*+=\s*+)?(?<![\w$.%@#^!-])loc\()"
 )
 _PARENTHESIS = re.compile(rf"{STRING_OR_COMMENT}|[()]")
-_UNNAMED_FILE = re.compile(rf'(?P<file>"{_UNNAMED}"(?=:\d))|{STRING_OR_COMMENT}')
 _NAME_OR_ANGLE = re.compile(rb'"[^"]*+":|"([^"]*+)"|->|[<>]=?')
 _LONGEST_DESCRIPTION = 10_000  # In parts. Locations that share parts can unfold exponentially.
 
@@ -97,9 +96,10 @@ def without_locations(text: str) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def with_file_name(text: str, name: str) -> str:
-    """Put `name` into the printed locations that point into parsed text."""
+def with_file_name(text: str, name: str, old: str = _UNNAMED) -> str:
+    """Put `name` into the printed locations that point into parsed text, or into the file `old`."""
     plain = range(0x20, 0x7F)
     data = name.encode(errors="replace")
     quoted = "".join(chr(b) if b in plain and b not in b'"\\' else f"\\{b:02X}" for b in data)
-    return _UNNAMED_FILE.sub(lambda match: f'"{quoted}"' if match["file"] else match[0], text)
+    pattern = re.compile(rf'(?P<file>"{re.escape(old)}"(?=:\d))|{STRING_OR_COMMENT}')
+    return pattern.sub(lambda match: f'"{quoted}"' if match["file"] else match[0], text)

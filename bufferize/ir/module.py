@@ -94,13 +94,13 @@ def operations_in(op: Handle) -> Iterator[Handle]:
             yield from (inner.operation for inner in block.operations)
 
 
-def all_operations(op: Handle) -> list[Handle]:
-    """Return `op` and all that it holds, in program order."""
+def all_operations(op: Handle, inner_first: bool = False) -> list[Handle]:
+    """Return `op` and all that it holds, in program order or each after those that it holds."""
     found: list[Handle] = []
 
     def visit(inner: Handle) -> Handle:
         found.append(inner)
         return ir.WalkResult.ADVANCE
 
-    op.walk(visit, ir.WalkOrder.PRE_ORDER)
+    op.walk(visit, ir.WalkOrder.POST_ORDER if inner_first else ir.WalkOrder.PRE_ORDER)
     return found

@@ -1,14 +1,13 @@
 """Run the bindings' passes, and never their bufferizer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle, new_context, passmanager
+from bufferize.ir.bindings import Handle, load_dialects, new_context, passmanager
 from bufferize.ir.diagnostics import raising_errors
-from bufferize.ir.module import Module, all_operations
-from bufferize.ir.strings import symbol_name
+from bufferize.ir.module import Module
 
 _NAMES = """
     affine-data-copy-generate affine-expand-index-ops affine-expand-index-ops-as-affine
@@ -37,18 +36,32 @@ _NAMES = """
     scf-parallel-loop-fusion scf-parallel-loop-tiling shape-to-shape-lowering
     simplify-depthwise-conv snapshot-op-locations spirv-attach-target spirv-lower-abi-attrs
     strip-debuginfo symbol-dce tosa-to-arith tosa-to-linalg tosa-to-tensor
-    transform-dialect-check-uses transform-infer-effects transform-interpreter view-op-graph
-    xevm-attach-target
+    transform-dialect-check-uses transform-infer-effects transform-interpreter
+    transform-preload-library view-op-graph xevm-attach-target
 """
 PASSES = frozenset(_NAMES.split())
-"""The passes of mlir-opt that the bindings have too, less those that are or load a bufferizer."""
+"""The passes of mlir-opt that the bindings have too, less those that are a bufferizer."""
 
-INERT_PASSES = ("buffer-hoisting", "buffer-loop-hoisting", "promote-buffers-to-stack")
-"""These change nothing, since the bindings do not tell them that `memref.alloc` allocates."""
+INTERPRETER = "transform-interpreter"
+PRELOAD = "transform-preload-library"
 
-_RUN_OTHERS = ("inline", "transform-interpreter")
-_BUFFERIZING_TRANSFORM = re.compile(r"transform\..*(bufferize|eliminate_empty_tensors)")
+# The bindings do not tell passes that `memref.alloc` allocates, nor how to free in `scf.forall`.
+_SHORTCOMINGS = {
+    "buffer-hoisting": "has no effect",
+    "buffer-loop-hoisting": "has no effect",
+    "ownership-based-buffer-deallocation": "leaks what is allocated inside 'scf.forall'",
+    "promote-buffers-to-stack": "has no effect",
+}
+_INERT_OPTIONS = {"buffer-results-to-out-params": ("hoist-static-allocs", "hoist-dynamic-allocs")}
 _INLINER_PIPELINE = re.compile(r"""default-pipeline=(?!["'{]?(canonicalize|cse|)["'}]?(\s|$))""")
+
+
+def shortcoming(name: str, options: Mapping[str, str | None]) -> str | None:
+    """Say how the bindings fall short of mlir-opt in a pass, as in "'x' has no effect"."""
+    for option in _INERT_OPTIONS.get(name, ()):
+        if (options.get(option, "0") or "").lower() not in ("0", "false"):
+            return f"the option '{option}' of '{name}' has no effect"
+    return f"'{name}' {_SHORTCOMINGS[name]}" if name in _SHORTCOMINGS else None
 
 
 def required_anchor(name: str, options: str) -> str | None:
@@ -67,10 +80,12 @@ def required_anchor(name: str, options: str) -> str | None:
 
 
 def run_pass(module: Module, anchors: Sequence[str], name: str, options: str) -> None:
-    """Run a pass on the ops that are reached from the module through ops called `anchors`."""
+    """Run a pass on the ops that are reached from the module through ops called `anchors`.
+
+    The caller must have made sure that no transform script asks for a bufferizer.
+    """
     required_anchor(name, options)
-    if name == "transform-interpreter":
-        _refuse_bufferizing_transforms(module)
+    load_dialects(module.context, "affine", "arith")  # Some passes crash for want of them.
     opened = "".join(f"{anchor}(" for anchor in ("builtin.module", *anchors))
     pipeline = f"{opened}{name}{{{options}}}{')' * (len(anchors) + 1)}"
     try:
@@ -89,17 +104,3 @@ def _scratch_context() -> Handle:
 def _bad_pipeline(name: str, error: ValueError) -> BufferizeError:
     cause = str(error).strip().partition("\n")[0].removeprefix("<Pass-Options-Parser>: ")
     return BufferizeError(f"cannot run '{name}': {cause}")
-
-
-def _refuse_bufferizing_transforms(module: Module) -> None:
-    for op in all_operations(module.operation):
-        what = op.name
-        if what == "transform.apply_registered_pass":
-            what = symbol_name(op.attributes["pass_name"])
-            if what in PASSES and what not in _RUN_OTHERS:
-                continue
-        elif not _BUFFERIZING_TRANSFORM.match(what):
-            continue
-        message = f"a transform script cannot run '{what}', which may be upstream's bufferizer"
-        note = "take it out of the script, and name the pass on the command line"
-        raise BufferizeError(message, module.place(op.location), [note])

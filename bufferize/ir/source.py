@@ -70,19 +70,19 @@ class Source(NamedTuple):
             raise
 
     def _parse(self, allow_unregistered: bool) -> Module:
-        data, code = self._checked()
+        data, code = self.checked()
         if not allow_unregistered:
             with suppress(InvalidIR):
                 return Module(_read(data, self.name, allow_unregistered=False), self.name)
         try:
             module = Module(_read(data, self.name, allow_unregistered=True), self.name)
         except InvalidIR as error:
-            raise self._explained(error) from None
+            raise self.with_parser_hints(error) from None
         if not allow_unregistered:
             refuse_unregistered(module, code)
         return module
 
-    def _checked(self) -> tuple[bytes, bytes]:
+    def checked(self) -> tuple[bytes, bytes]:
         """Return what the parser gets, and its `code_of`, which is empty for bytecode."""
         if isinstance(self.content, bytes):
             check_bytecode(self.content, self.name)
@@ -95,7 +95,8 @@ class Source(NamedTuple):
         refuse_older_attributes(code, self.name)
         return data, code
 
-    def _explained(self, error: InvalidIR) -> InvalidIR:
+    def with_parser_hints(self, error: InvalidIR) -> InvalidIR:
+        """Add to an error from parsing this source what may have caused it."""
         content = self.content
         hints = text_hints(content, error) if isinstance(content, str) else bytecode_hints(content)
         error.notes += tuple(hints)

@@ -1,7 +1,7 @@
 """State the facts of `rules/memory/schema.dl` about a module, and run the rules on them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from bufferize.datalog import Row, evaluate, load_program
@@ -32,15 +32,18 @@ class Facts:
     """The input relations, and the nodes that their ids stand for.
 
     An edge's id is its place in `edges`. A global's is that of the first op that gets it. An `else`
-    region that is left out has the id of its op's end.
+    region that is left out has the id of its op's end. `skipped` functions count as declarations.
     """
 
-    def __init__(self, module: Module, allocations: Sequence[Handle] = ()) -> None:
+    def __init__(
+        self, module: Module, allocations: Sequence[Handle] = (), skipped: Container[Handle] = ()
+    ) -> None:
         self.outline = Outline(module, _read_type, _ALWAYS_OUTLINED)
         self.edges: list[Edge] = []
         self.blocks: dict[int, Block] = {}
         self.missing_arms: dict[int, Op] = {}
         self._rows: defaultdict[str, list[Row]] = defaultdict(list)
+        self._skipped = skipped
         self._allocations = set(allocations)
         self._described = {model.emits for model in DESCRIBED.values()}
         self._scopes: dict[Block, _Scope] = {}
@@ -68,12 +71,19 @@ class Facts:
         program = load_program(RULES / "memory" / "main.dl")
         return cast(dict[str, Rows], evaluate(program, self._rows, wanted, engine))
 
+    def ask(
+        self, file: str, rows: Mapping[str, Sequence[Row]], wanted: Iterable[str], engine: str
+    ) -> dict[str, Rows]:
+        """Derive relations with another file of `rules/memory/`, whose own inputs are `rows`."""
+        program = load_program(RULES / "memory" / file)
+        return cast(dict[str, Rows], evaluate(program, {**self._rows, **rows}, wanted, engine))
+
     def _add(self, relation: str, *row: int | str) -> None:
         self._rows[relation].append(row)
 
     def _op(self, op: Op) -> None:
         edges = edges_of(op, self._dominator)
-        scope = self._scopes.get(op.block)
+        scope = None if op.handle in self._skipped else self._scopes.get(op.block)
         if scope is None:  # It is unreachable, but its branches must still fit their targets.
             self.edges += edges
             return
@@ -181,7 +191,7 @@ class Facts:
             self._add("call_argument", op.id, use.index, use.id)
         for result in op.results:
             self._add("call_result", op.id, result.index, result.id)
-        if not len(callee.handle.regions[0].blocks):
+        if callee.handle in self._skipped or not len(callee.handle.regions[0].blocks):
             for result in op.results:
                 self._external_result(op, callee, result)
 

@@ -1,7 +1,7 @@
 """Emit the frees, flags and pointer comparisons that the rules derive."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial
 
 from bufferize.ir import ops
@@ -36,14 +36,15 @@ def free_buffers(
     engine: str = "clingo",
     deallocate: Deallocate | None = None,
     allocations: Sequence[Handle] = (),
+    skipped: Container[Handle] = (),
 ) -> list[Diagnostic]:
     """Free, in place, every heap buffer that is not returned, right after its last use.
 
     `deallocate` emits a free in place of `memref.dealloc`. `allocations` are further values to
     treat as new heap buffers, unless they are on the stack. Return a warning for each buffer that
-    has to stay unfreed.
+    has to stay unfreed. The functions in `skipped` stay as they are.
     """
-    facts = Facts(module, allocations)
+    facts = Facts(module, allocations, skipped)
     derived = facts.derive((*_DECISIONS, *LEAK_RELATIONS), engine)
     warnings = leak_warnings(facts.outline, derived)
     if any(derived[name] for name in _DECISIONS):

@@ -41,6 +41,7 @@ class Options:
     function_boundary_type_conversion: str = _option(
         "infer-layout-map", "the layouts in function signatures", _LAYOUTS
     )
+    memcpy_op: str = _option("memref.copy", "the op that copies", ("memref.copy", "linalg.copy"))
     must_infer_memory_space: bool = _option(False, "refuse to assume the default memory space")
     no_analysis_func_filter: Sequence[str] = _option((), "copy before write in these functions")
     plan_memory: bool = _option(False, "pack each function's temporaries into one arena")

@@ -64,6 +64,20 @@ def write_files(directory: Path, contents: Mapping[str, str | bytes]) -> None:
         raise
 
 
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """Give a new folder, and remove it afterwards with all that it holds."""
+    import tempfile
+
+    try:
+        folder = tempfile.TemporaryDirectory(prefix="bufferize-", ignore_cleanup_errors=True)
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise BufferizeError(f"cannot create a temporary folder: {cause}") from None
+    with folder as name:
+        yield Path(name)
+
+
 def _write_all(contents: Mapping[Path, str | bytes]) -> None:
     staged: dict[Path, Path] = {}
     try:

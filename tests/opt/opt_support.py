@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
+from support.tools import mlir_tool
+
 from bufferize.cli.opt import main
 
 TOOL = Path(sys.executable).with_name("bufferize-opt")
 TESTS = Path(__file__).parent.parent
 BUFFERIZE = "-one-shot-bufferize=bufferize-function-boundaries"
+NO_TOOL = "-opt-tool=none"
 
 CONFLICT = """\
 func.func @f(%t: tensor<4xf32>, %x: f32, %i: index) -> (tensor<4xf32>, f32) {
@@ -52,7 +55,7 @@ def run(source: str | bytes, *flags: str) -> Result:
 def output(source: str | bytes, *flags: str) -> str:
     """Return what a run prints, which must succeed in silence."""
     result = run(source, *flags)
-    assert (result.status, result.errors) == (0, "")
+    assert (result.status, result.errors) == (0, ""), result.errors
     return result.data.decode()
 
 
@@ -62,3 +65,8 @@ def failure(source: str | bytes, *flags: str) -> str:
     assert result.status == 1
     assert "internal error" not in result.errors
     return result.errors
+
+
+def peer_flag() -> str:
+    """Return the flag that hands passes to the mlir-opt that the tests use."""
+    return f"-opt-tool={mlir_tool('mlir-opt')}"

@@ -108,11 +108,12 @@ def test_a_binary_file_is_called_that(data):
     [
         "func.func @f(%t: tensor<4xf32, #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>>)"
         " { return }",
-        "%0 = sparse_tensor.new %file",
+        "func.func @f(%p: !llvm.ptr) { %0 = sparse_tensor.new %p : !llvm.ptr to tensor<4xf32,"
+        " #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>> return }",
     ],
 )
-def test_sparse_tensors_are_refused(source):
-    assert "sparse tensors are not supported" in failure(source, BUFFERIZE)
+def test_sparse_tensors_are_refused(source, runner):
+    assert "sparse tensors are not supported" in failure(source, runner, BUFFERIZE)
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import subprocess
 import sys
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, TEMPORARY, TESTS, TOOL, failure, output, run
+from opt_support import BUFFERIZE, CONFLICT, NO_TOOL, TEMPORARY, TESTS, TOOL, failure, output, run
 from support import tools
 
-from bufferize.cli.opt.arguments import FLAGS
+from bufferize.cli.opt.flags import FLAGS
 from bufferize.cli.opt.passes import OWN_PASSES
 
 UNKNOWN_OP = 'func.func @u(%t: tensor<f32>) {\n  "my.op"(%t) : (tensor<f32>) -> ()\n  return\n}\n'
@@ -88,7 +88,7 @@ def test_an_unregistered_dialect_needs_its_flag(source):
 def test_the_other_dialects_of_mlir_opt_need_no_flag():
     assert '"test.op"' in output('"test.op"() : () -> !test.type')
     assert "index.constant 1" in output("%0 = index.constant 1")
-    assert "only in generic form" in failure("%0 = async.runtime.create : !async.token")
+    assert "only in generic form" in failure("%0 = async.runtime.create : !async.token", NO_TOOL)
 
 
 def test_locations_name_the_input(tmp_path):

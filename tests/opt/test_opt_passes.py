@@ -1,20 +1,10 @@
 """Pipelines, our passes and the bindings' passes."""
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, TEMPORARY, failure, output, run
+from opt_support import BUFFERIZE, CONFLICT, TEMPORARY, failure, output
 
 from bufferize.cli.opt.pipeline import Step, option_pairs, parse_pipeline
 from bufferize.ir.passes import PASSES, required_anchor
-
-
-def script(body):
-    return f"""{CONFLICT}
-module attributes {{transform.with_named_sequence}} {{
-  transform.named_sequence @__transform_main(%root: !transform.any_op) {{
-    {body}
-    transform.yield
-  }}
-}}"""
 
 
 def test_a_pipeline_is_flattened():
@@ -67,58 +57,8 @@ def test_a_nested_pass_leaves_the_rest_alone(anchors):
     assert ("tensor.insert" in outer, "tensor.insert" in inner) == (True, False)
 
 
-def test_a_missing_pass_is_left_to_mlir_opt():
-    assert "| mlir-opt -convert-to-llvm" in failure(CONFLICT, "-convert-to-llvm")
-    assert "did you mean 'canonicalize'?" in failure(CONFLICT, "-canonicalise")
-    assert "no such option depth" in failure(CONFLICT, "-cse=depth=1")
-
-
-def test_a_pass_without_effect_says_so():
-    status, data, errors = run(TEMPORARY, BUFFERIZE, "-promote-buffers-to-stack")
-    assert (status, data.decode()) == (0, output(TEMPORARY, BUFFERIZE))
-    assert "has no effect here; pipe into mlir-opt" in errors
-
-
 def test_the_bindings_have_every_listed_pass():
     assert {None, "func.func"} <= {required_anchor(name, "") for name in PASSES}
-
-
-@pytest.mark.parametrize(
-    "flag",
-    [
-        "-inline=default-pipeline=one-shot-bufferize",
-        "-inline=op-pipelines=func.func(eliminate-empty-tensors)",
-        "-iree-codegen-iree-comprehensive-bufferize",
-        "-transform-preload-library",
-    ],
-)
-def test_no_pass_leads_to_upstreams_bufferizer(flag):
-    assert run(CONFLICT, flag)[:2] == (1, b"")
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "%0 = transform.bufferization.one_shot_bufferize %root : {0} -> {0}",
-        "transform.bufferization.eliminate_empty_tensors %root : !transform.any_op",
-        '%0 = transform.apply_registered_pass "one-shot-bufferize" to %root : {0} -> {0}',
-    ],
-)
-def test_no_script_leads_to_upstreams_bufferizer(body):
-    source = script(body.format("(!transform.any_op)"))
-    assert "a transform script cannot run" in failure(source, "-transform-interpreter")
-
-
-def test_other_scripts_run_and_their_remarks_are_shown():
-    source = script('transform.iree.emit_remark "here" at %root : !transform.any_op')
-    status, _, errors = run(source, "-transform-interpreter")
-    assert (status, errors) == (0, "<stdin>: remark: here\n")
-
-
-def test_the_deallocation_pipeline_frees_temporaries():
-    text = output(TEMPORARY, BUFFERIZE, "-buffer-deallocation-pipeline")
-    assert text.count("memref.dealloc") == 1
-    assert text == output(TEMPORARY, f"{BUFFERIZE} create-deallocs")
 
 
 @pytest.mark.parametrize(

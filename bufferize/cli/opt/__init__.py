@@ -38,6 +38,13 @@ def _run(argv: Sequence[str]) -> int:
 
         write_stdout(f"bufferize-opt {__version__} (MLIR {MLIR_VERSION})\n")
         return 0
+    if arguments.has("list-passes") or arguments.has("show-dialects"):
+        from bufferize.cli.opt.tool import Tools
+        from bufferize.cli.opt.usage import dialect_list, pass_list
+
+        listing = pass_list if arguments.has("list-passes") else dialect_list
+        write_stdout(listing(Tools(arguments).found))
+        return 0
     from bufferize.cli.opt.driver import run
 
     return run(arguments)

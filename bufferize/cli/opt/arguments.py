@@ -1,60 +1,22 @@
 """Read a command line as LLVM's tools do: one dash or two, and `=value` or a word of its own."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from bufferize.cli.opt.pipeline import Step, parse_pipeline
-from bufferize.errors import BufferizeError
+from bufferize.cli.opt.flags import FLAGS, HARMLESS_PASS_FLAGS, IGNORED, REFUSED, TOOL_FLAGS, Flag
+from bufferize.cli.opt.pipeline import Step
+from bufferize.errors import BufferizeError, Place
 
-SPLIT_MARKER = "// -----"
-
-
-class Flag(NamedTuple):
-    """`value` names what the flag must be given. `implied` is its value if it stands alone."""
-
-    help: str
-    value: str | None = None
-    implied: str | None = None
-
-
-FLAGS = {
-    "o": Flag("write the result to this file, not to standard output", "FILE"),
-    "pass-pipeline": Flag("the passes, as in 'builtin.module(func.func(cse))'", "TEXT"),
-    "ops": Flag("read descriptions of your own ops from a TOML or Python file", "FILE"),
-    "memory-plan": Flag("write the arenas of plan-memory to a .json or .csv file", "FILE"),
-    "allow-unregistered-dialect": Flag("accept dialects that mlir-opt does not have"),
-    "split-input-file": Flag("treat each part between markers on its own", implied=SPLIT_MARKER),
-    "output-split-marker": Flag("the line between the results of the parts", "TEXT"),
-    "verify-diagnostics": Flag("compare diagnostics with expected-* comments", implied="all"),
-    "emit-bytecode": Flag("write bytecode"),
-    "emit-bytecode-version": Flag("write this version of the bytecode format", "N"),
-    "mlir-print-op-generic": Flag("print ops in generic form"),
-    "mlir-print-debuginfo": Flag("print locations"),
-    "mlir-print-local-scope": Flag("print no aliases"),
-    "mlir-print-skip-regions": Flag("print no regions"),
-    "mlir-use-nameloc-as-prefix": Flag("name values after their locations"),
-    "mlir-elide-elementsattrs-if-larger": Flag("leave out constants of more elements", "N"),
-    "mlir-elide-resource-strings-if-larger": Flag("leave out resources of more characters", "N"),
-    "mlir-print-ir-before-all": Flag("print the module to standard error before each pass"),
-    "mlir-print-ir-after-all": Flag("print the module to standard error after each pass"),
-    "help": Flag("print this text"),
-    "version": Flag("print the versions"),
-}
-IGNORED = (
-    "color",
-    "mlir-disable-threading",
-    "mlir-print-ir-module-scope",
-    "mlir-print-op-on-diagnostic",
-    "mlir-print-stacktrace-on-diagnostic",
-    "verify-each",
-    "verify-roundtrip",
-)
-_SHORT = {"h": "help", "p": "pass-pipeline", "list-passes": "help"}
+_KNOWN = FLAGS | TOOL_FLAGS
+_SHORT = {"h": "help", "help-hidden": "help", "help-list": "help", "p": "pass-pipeline"}
 _TRUTH = {"": True, "1": True, "true": True, "0": False, "false": False}
 
 
 class Arguments:
-    """The input's name, the passes in order, and the values of the other flags."""
+    """The input's name, the values of the known flags, and the other flags in order.
+
+    Those others are `steps`. They are passes, unless mlir-opt says that one is a flag of its own.
+    """
 
     def __init__(self) -> None:
         self.input: str | None = None
@@ -72,10 +34,19 @@ class Arguments:
         text = self.text(flag)
         return None if text is None else int(text)
 
+    def names(self, flag: str) -> list[str]:
+        """Return the items of all of a flag's values, which are lists."""
+        return [name for text in self.values.get(flag, ()) for name in text.split(",") if name]
+
+    def words(self, flags: Iterable[str]) -> list[str]:
+        """Spell those of `flags` that were given, for another tool."""
+        given = ((flag, text) for flag in flags for text in self.values.get(flag, ()))
+        return [Step(None, flag, text).as_flag() for flag, text in given]
+
 
 def read_arguments(argv: Sequence[str]) -> Arguments:
-    """Read the words. Any flag that is not in `FLAGS` or `IGNORED` is taken for a pass."""
-    arguments, words, flags_ended = Arguments(), iter(argv), False
+    """Read the words. `@FILE` stands for the words in that file."""
+    arguments, words, flags_ended = Arguments(), _expanded(argv, ()), False
     for word in words:
         if word == "--" and not flags_ended:
             flags_ended = True
@@ -87,32 +58,57 @@ def read_arguments(argv: Sequence[str]) -> Arguments:
             note = 'a pass takes its options in one word, as in -one-shot-bufferize="a b=c"'
             message = f"there can be only one input, not '{arguments.input}' and '{word}'"
             raise BufferizeError(message, notes=[note] if arguments.steps else [])
-    if (pipeline := arguments.text("pass-pipeline")) is not None:
-        if arguments.steps:
-            name = arguments.steps[0].name
-            raise BufferizeError(f"'-pass-pipeline' cannot be used with a pass such as '-{name}'")
-        arguments.steps = parse_pipeline(pipeline)
     return arguments
+
+
+def _expanded(words: Iterable[str], open_files: tuple[Path, ...]) -> Iterator[str]:
+    for word in words:
+        if not (word.startswith("@") and (path := Path(word[1:])).is_file()):
+            yield word
+            continue
+        import shlex
+
+        from bufferize.support.files import read_text
+
+        if path.resolve() in open_files:
+            raise BufferizeError("this file of flags includes itself", Place(str(path)))
+        try:
+            inner = shlex.split(read_text(path))
+        except ValueError as error:
+            raise BufferizeError(str(error).lower(), Place(str(path))) from None
+        yield from _expanded(inner, (*open_files, path.resolve()))
 
 
 def _read_flag(word: str, rest: Iterator[str], arguments: Arguments) -> None:
     name, equals, text = word[1:].removeprefix("-").partition("=")
     name = _SHORT.get(name, name)
-    if name in IGNORED:
-        return
-    if name not in FLAGS:
+    if name in REFUSED:
+        raise BufferizeError(f"'-{name}' is not supported", notes=[REFUSED[name]])
+    if name in HARMLESS_PASS_FLAGS:
+        arguments.values[name] = [text]
+    elif name in _KNOWN:
+        flag = _KNOWN[name]
+        given = text if equals else next(rest, None) if flag.value else ""
+        if (value := _checked(name, flag, given)) is None:
+            arguments.values.pop(name, None)
+        else:
+            arguments.values.setdefault(name, []).append(value)
+    elif name not in IGNORED:
         arguments.steps.append(Step(None, name, text))
-        return
-    flag = FLAGS[name]
-    value = text if equals else next(rest, None) if flag.value else flag.implied or ""
+
+
+def _checked(name: str, flag: Flag, value: str | None) -> str | None:
+    """Return the value of a flag, or None if it is a switch that is turned off."""
     if value is None:
         raise BufferizeError(f"'-{name}' needs a value, as in -{name}={flag.value}")
-    if flag.value == "N" and not (value.isascii() and value.isdigit() and len(value) < 10):
-        raise BufferizeError(f"'-{name}' must be a whole number, not '{value}'")
-    if flag.value is None and flag.implied is None and value.lower() not in _TRUTH:
-        raise BufferizeError(f"'-{name}' must be true or false, not '{value}'")
-    if flag.value is None and not _TRUTH.get(value.lower(), True):
-        arguments.values.pop(name, None)
+    if flag.value is None and value.lower() in _TRUTH:
+        return (flag.implied or "") if _TRUTH[value.lower()] else None
+    if flag.value is None and flag.implied is None:
+        expected = "true or false"
+    elif flag.value == "N" and not (value.isascii() and value.isdigit() and len(value) < 10):
+        expected = "a whole number"
+    elif flag.choices and value not in flag.choices:
+        expected = " or ".join(flag.choices)
     else:
-        is_bare = flag.implied is not None and value.lower() in _TRUTH
-        arguments.values.setdefault(name, []).append(str(flag.implied) if is_bare else value)
+        return value
+    raise BufferizeError(f"'-{name}' must be {expected}, not '{value}'")

@@ -9,16 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bufferize.cli.common import write_output, write_stderr
-from bufferize.cli.opt.arguments import SPLIT_MARKER, Arguments
-from bufferize.cli.opt.passes import Unit, prepare
+from bufferize.cli.opt.arguments import Arguments
+from bufferize.cli.opt.flags import SPLIT_MARKER
+from bufferize.cli.opt.schedule import describe, schedule
+from bufferize.cli.opt.tool import Tools
+from bufferize.cli.opt.unit import Unit
 from bufferize.errors import BufferizeError, Place
 from bufferize.ir.diagnostics import Diagnostic
-from bufferize.ir.module import Module
 from bufferize.ir.source import Source
-from bufferize.support import progress
 
 if TYPE_CHECKING:
     from bufferize.memory import Plan
+
+_HIDDEN = {"errors": ("warning", "remark"), "warnings": ("remark",)}
+"""The severities that each level of verbosity leaves out."""
 
 
 def run(arguments: Arguments) -> int:
@@ -28,17 +32,19 @@ def run(arguments: Arguments) -> int:
         from bufferize.extensions import load_descriptions
 
         load_descriptions(Path(path))
-    results: list[bytes] = []
-    for source in _parts(_read(arguments.input), arguments.text("split-input-file")):
-        if results and not gc.isenabled():
-            gc.collect(0)  # The previous part's context is large, and is held by cycles.
-        results.append(driver.process(source))
     target, marker = arguments.text("o"), arguments.text("output-split-marker")
     separator = f"{SPLIT_MARKER if marker is None else marker}\n".encode(errors="replace")
+    results: list[bytes] = []
+    for k, source in enumerate(_parts(_read(arguments.input), arguments.text("split-input-file"))):
+        if k:
+            results.append(separator)
+            if not gc.isenabled():
+                gc.collect(0)  # The previous part's context is large, and is held by cycles.
+        results += driver.process(source)
     if not driver.failed and (plan_file := arguments.text("memory-plan")) is not None:
         _write_plan(plan_file, driver.plans)
     if not driver.failed or target in (None, "-"):
-        write_output(target, separator.join(results))
+        write_output(target, b"".join(results))
     return int(driver.failed)
 
 
@@ -79,67 +85,59 @@ class _Driver:
         self.failed = False
         self.plans: list[Plan] = []
         self._arguments = arguments
-        self._passes = [prepare(step) for step in arguments.steps]
+        self._tools = Tools(arguments)
+        if arguments.has("opt-tool"):
+            _ = self._tools.found  # A wrong name is an error even if no pass needs the tool.
+        self._stages = schedule(arguments, self._tools)
         self._verify = arguments.text("verify-diagnostics")
-        if self._verify not in (None, "all", "only-expected"):
-            message = f"'-verify-diagnostics' must be all or only-expected, not '{self._verify}'"
-            raise BufferizeError(message)
         if arguments.has("emit-bytecode-version") and not arguments.has("emit-bytecode"):
             raise BufferizeError("'-emit-bytecode-version' needs '-emit-bytecode'")
         if (file := arguments.text("memory-plan")) is not None:
             if not file.lower().endswith((".json", ".csv")):
                 raise BufferizeError("a memory plan's name must end in .json or .csv", Place(file))
-            if not any(step.plans_memory for step in self._passes):
+            if not any(stage.plans_memory for stage in self._stages):
                 raise BufferizeError("'-memory-plan' needs -one-shot-bufferize=\"plan-memory\"")
+        if arguments.has("dump-pass-pipeline"):
+            write_stderr(describe(self._stages, self._tools))
 
-    def process(self, source: Source) -> bytes:
+    def process(self, source: Source) -> list[bytes]:
         """Return the output for one part, which is empty if it fails."""
-        remarks: list[Diagnostic] = []
-        result, errors = b"", []
+        unit = Unit(source, self._arguments, self._tools, aloud=True)
+        result, errors = [], []
         try:
-            result = source.locating(lambda s: self._transform(s, remarks, s is source))
+            result = source.locating(
+                lambda s: self._transform(unit if s is source else self._twin(s))
+            )
         except BufferizeError as error:
             errors = [error]
+        self.plans += unit.plans
+        remarks = unit.remarks
         if self._verify is not None:
             from bufferize.cli.opt.expectations import diagnostics_of, mismatches
 
             reported = remarks + [d for e in errors for d in diagnostics_of(e, source.name)]
             text = source.content if isinstance(source.content, str) else ""
             remarks, errors = [], mismatches(text, source.name, reported, self._verify != "all")
-        for message in (*remarks, *errors):
-            write_stderr(message)
+        self._show(remarks, errors)
+        unit.instruments.report()
         self.failed |= bool(errors)
         return result
 
-    def _transform(self, source: Source, remarks: list[Diagnostic], aloud: bool) -> bytes:
-        """Run the passes. `aloud` is false when they are repeated only to locate an error."""
-        arguments = self._arguments
-        module = source.parse(arguments.has("allow-unregistered-dialect"))
-        unit = Unit(source, module, self.plans if aloud else [], remarks if aloud else [])
-        with module.reporting(unit.remarks.append):
-            for step in self._passes:
-                if aloud and arguments.has("mlir-print-ir-before-all"):
-                    write_stderr(
-                        f"// -----// IR Dump Before {step.name} //----- //\n{self._text(module)}"
-                    )
-                step.run(unit)
-                if aloud and arguments.has("mlir-print-ir-after-all"):
-                    write_stderr(
-                        f"// -----// IR Dump After {step.name} //----- //\n{self._text(module)}"
-                    )
-        progress.stage("printing")
-        if arguments.has("emit-bytecode"):
-            return module.bytecode(arguments.number("emit-bytecode-version"))
-        return self._text(module).encode() + b"\n"
+    def _twin(self, source: Source) -> Unit:
+        return Unit(source, self._arguments, self._tools, aloud=False)
 
-    def _text(self, module: Module) -> str:
-        arguments = self._arguments
-        return module.text(
-            generic=arguments.has("mlir-print-op-generic"),
-            locations=arguments.has("mlir-print-debuginfo"),
-            local=arguments.has("mlir-print-local-scope"),
-            skip_regions=arguments.has("mlir-print-skip-regions"),
-            use_name_loc_as_prefix=arguments.has("mlir-use-nameloc-as-prefix"),
-            large_elements_limit=arguments.number("mlir-elide-elementsattrs-if-larger"),
-            large_resource_limit=arguments.number("mlir-elide-resource-strings-if-larger"),
-        )
+    def _transform(self, unit: Unit) -> list[bytes]:
+        for stage in self._stages:
+            stage.run(unit)
+        return unit.output()
+
+    def _show(self, remarks: list[Diagnostic], errors: list[BufferizeError]) -> None:
+        hidden = _HIDDEN.get(self._arguments.text("mlir-diagnostic-verbosity-level") or "", ())
+        with_notes, is_shown = not self._arguments.has("mlir-disable-diagnostic-notes"), True
+        for remark in remarks:
+            if remark.severity != "note":
+                is_shown = remark.severity not in hidden
+            if is_shown and (with_notes or remark.severity != "note"):
+                write_stderr(remark)
+        for error in errors:
+            write_stderr(error if with_notes else BufferizeError(error.message, error.place))

@@ -1,27 +1,19 @@
-"""Turn each step of a command line into a function on a module: ours, or one of the bindings'."""
+"""Our own passes: their options, and the ops that they run on."""
 
-from __future__ import annotations
-
-import sys
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from bufferize.cli.opt.arguments import FLAGS
 from bufferize.cli.opt.pipeline import Step, option_pairs
-from bufferize.errors import BufferizeError, suggestion
+from bufferize.cli.opt.unit import Unit
+from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import Handle
-from bufferize.ir.diagnostics import Diagnostic
-from bufferize.ir.module import Module, operations_in
-from bufferize.ir.source import Source
-from bufferize.options import TEXT_OPTIONS, Options, parse_options
+from bufferize.ir.module import Module, all_operations, operations_in
+from bufferize.options import Options, TextOption, parse_options
 from bufferize.options.op_filter import OpFilter, entries
 from bufferize.support import progress
-
-if TYPE_CHECKING:
-    from bufferize.memory import Plan
 
 Scope = Callable[[Handle], bool]
 """Says whether an op is inside those that a nested pass runs on."""
@@ -33,7 +25,7 @@ PARTIAL_PASSES = {
 OWN_PASSES = {
     "one-shot-bufferize": "turn tensors into memrefs",
     "eliminate-empty-tensors": "build a result in the slice that it is later inserted into",
-    "buffer-deallocation-pipeline": "free every buffer that is not returned",
+    "buffer-deallocation-pipeline": "free buffers, and let the caller own every result",
     **{name: f"bufferize only the {dialect} dialect" for name, dialect in PARTIAL_PASSES.items()},
 }
 FILTER_OPTIONS: dict[str, Callable[..., OpFilter]] = {
@@ -48,66 +40,59 @@ _PARTIAL_DEFAULTS = [
     ("copy-before-write", None),
     ("unknown-type-conversion", "identity-layout-map"),
 ]
+_INFER = TextOption("private-function-dynamic-ownership", False, "", ())
 _MODULE = "builtin.module"
-
-
-class Unit(NamedTuple):
-    """One input on its way through the passes, with the plans and warnings that they have made."""
-
-    source: Source
-    module: Module
-    plans: list[Plan]
-    remarks: list[Diagnostic]
+_NEW_OPS = {("num-buffer-alloc", "Number of buffer allocations"): "memref.alloc"}
+_DECISIONS = {
+    ("num-tensor-in-place", "Number of in-place tensor operands"): "in_place",
+    ("num-tensor-out-of-place", "Number of out-of-place tensor operands"): "out_of_place",
+}
 
 
 class Pass(NamedTuple):
-    """A pass whose name and options have been checked."""
+    """A pass whose options have been checked."""
 
-    name: str
-    run: Callable[[Unit], None]
+    step: Step
+    work: Callable[[Unit, Module, Scope | None], None]
     plans_memory: bool = False
+
+    def run(self, unit: Unit) -> None:
+        """Run on the ops that the step's anchors lead to."""
+        targets = [unit.module().operation]
+        for anchor in self.step.anchors or ():
+            inner = (op for target in targets for op in operations_in(target))
+            targets = [op for op in inner if op.name == anchor or (anchor == "any" and op.regions)]
+        self.run_on(unit, targets)
+
+    def run_on(self, unit: Unit, targets: Iterable[Handle]) -> None:
+        """Run on each target that is a module, and on the module around the others."""
+        by_module: dict[Handle, set[Handle]] = {}
+        for op in targets:
+            around = op
+            while around.name != _MODULE:
+                around = around.parent
+            by_module.setdefault(around, set()).add(op)
+        whole = unit.module()
+        with (
+            unit.instruments.watching(self.step.name, unit.text),
+            whole.reporting(unit.remarks.append),
+        ):
+            for around, ops in by_module.items():
+                scope = None if around in ops else partial(_is_within, ops)
+                self.work(unit, Module(around, whole.name), scope)
 
 
 def prepare(step: Step) -> Pass:
-    """Check a step, before any input is read."""
-    if step.name not in OWN_PASSES:
-        return Pass(step.name, _foreign(step))
-    pairs, plans_memory = option_pairs(step.options), False
-    work: Callable[[Unit, Scope | None], None]
+    """Check a step that is one of `OWN_PASSES`."""
+    pairs = option_pairs(step.options)
     if step.name == "eliminate-empty-tensors":
-        work = partial(_eliminate_empty_tensors, _engine(step, pairs))
-    elif step.name == "buffer-deallocation-pipeline":
-        if step.anchors and step.anchors[-1] != _MODULE:
-            raise BufferizeError(f"'{step.name}' runs on a module, not on '{step.anchors[-1]}'")
-        # Ownership is always inferred across private functions.
-        pairs = [pair for pair in pairs if pair[0] != "private-function-dynamic-ownership"]
-        work = partial(_free_buffers, _engine(step, pairs))
-    else:
-        options = _options(step.name, pairs)
-        work, plans_memory = partial(_bufferize, options), options.plan_memory
-    return Pass(step.name, partial(_run_nested, work, step.anchors or ()), plans_memory)
-
-
-def _foreign(step: Step) -> Callable[[Unit], None]:
-    from bufferize.ir.passes import INERT_PASSES, PASSES, required_anchor, run_pass
-
-    if step.name in TEXT_OPTIONS:
-        usage = f'-one-shot-bufferize="{step.name}"'
-        raise BufferizeError(f"'{step.name}' is an option of a pass; write {usage}")
-    if step.name not in PASSES:
-        hint = suggestion(step.name, [*PASSES, *OWN_PASSES, *FLAGS])
-        note = f"if mlir-opt has it, pipe into that: bufferize-opt ... | mlir-opt -{step.name}"
-        raise BufferizeError(f"there is no pass or flag '{step.name}'{hint}", notes=[note])
-    if step.name in INERT_PASSES:
-        print(f"warning: '{step.name}' has no effect here; pipe into mlir-opt", file=sys.stderr)
-    needed = required_anchor(step.name, step.options)
-    anchors = step.anchors if step.anchors is not None else (needed,) if needed else ()
-
-    def run(unit: Unit) -> None:
-        progress.stage(f"running {step.name}")
-        run_pass(unit.module, anchors, step.name, step.options)
-
-    return run
+        return Pass(step, partial(_eliminate_empty_tensors, _engine(step, pairs)))
+    if step.name == "buffer-deallocation-pipeline":
+        infer = [_INFER.parse(text) for key, text in pairs if key == _INFER.name]
+        engine = _engine(step, [pair for pair in pairs if pair[0] != _INFER.name])
+        return Pass(step, partial(_free_buffers, engine, any(infer[-1:])))
+    options = _options(step.name, pairs)
+    return Pass(step, partial(_bufferize, step.name, options), options.plan_memory)
 
 
 def _engine(step: Step, pairs: list[tuple[str, str | None]]) -> str:
@@ -147,63 +132,57 @@ def _names(key: str, text: str | None) -> list[str]:
     return names
 
 
-def _run_nested(
-    work: Callable[[Unit, Scope | None], None], anchors: Iterable[str], unit: Unit
-) -> None:
-    """Run `work` on each module that `anchors` lead to, or on the module around other such ops."""
-    targets = [(unit.module.operation, unit.module.operation)]
-    for anchor in anchors:
-        targets = [
-            (inner, inner if inner.name == _MODULE else around)
-            for op, around in targets
-            for inner in operations_in(op)
-            if inner.name == anchor or (anchor == "any" and len(inner.regions))
-        ]
-    by_module: dict[Handle, set[Handle]] = {}
-    for op, around in targets:
-        by_module.setdefault(around, set()).add(op)
-    for around, ops in by_module.items():
-        scope = None if around in ops else partial(_is_within, ops)
-        work(unit._replace(module=Module(around, unit.module.name)), scope)
-
-
 def _is_within(roots: set[Handle], op: Handle) -> bool:
     while op is not None and op not in roots:
         op = op.parent
     return op is not None
 
 
-def _bufferize(options: Options, unit: Unit, scope: Scope | None) -> None:
+def _bufferize(
+    name: str, options: Options, unit: Unit, module: Module, scope: Scope | None
+) -> None:
     from bufferize.job import Job
 
     if scope is not None:
         inside = scope
         op_filter = deepcopy(options.op_filter) or OpFilter()
         options = replace(options, op_filter=op_filter.deny_operation(lambda op: not inside(op)))
-    job = Job(unit.source, options, module=unit.module, named=False)
+    job = Job(unit.source, options, module=module, named=False)
     if options.test_analysis_only:
         from bufferize.emit.marks import annotate
 
         annotate(job.outline(), job.relations, options)
         return
+    before = _counts(module) if unit.instruments.counts else {}
     rewritten = job.rewrite(skip_filtered=True)
+    if before:
+        counts = {key: count - before[key] for key, count in _counts(module).items()}
+        for statistic, relation in _DECISIONS.items():
+            counts[statistic] = len(job.relations[relation])
+        unit.instruments.count(name, counts)
     unit.remarks.extend(rewritten.warnings)
     if rewritten.plan is not None:
         unit.plans.append(rewritten.plan)
 
 
-def _eliminate_empty_tensors(engine: str, unit: Unit, scope: Scope | None) -> None:
+def _counts(module: Module) -> dict[tuple[str, str], int]:
+    names = [op.name for op in all_operations(module.operation)]
+    return {statistic: names.count(name) for statistic, name in _NEW_OPS.items()}
+
+
+def _eliminate_empty_tensors(engine: str, unit: Unit, module: Module, scope: Scope | None) -> None:
     from bufferize.emit.empty_tensors import ANALYSIS_OPTIONS, eliminate_empty_tensors
     from bufferize.job import Job
 
     options = replace(ANALYSIS_OPTIONS, engine=engine)
-    job = Job(unit.source, options, module=unit.module, named=False)
+    job = Job(unit.source, options, module=module, named=False)
     eliminate_empty_tensors(job.outline(), job.relations, scope)
 
 
-def _free_buffers(engine: str, unit: Unit, scope: Scope | None) -> None:
-    from bufferize.memory import free_buffers
+def _free_buffers(
+    engine: str, infer: bool, unit: Unit, module: Module, scope: Scope | None
+) -> None:
+    from bufferize.emit.deallocation_pipeline import run_deallocation_pipeline
 
     progress.stage("freeing buffers")
-    unit.remarks.extend(free_buffers(unit.module, engine))
-    unit.module.verify()
+    unit.remarks.extend(run_deallocation_pipeline(module, engine, infer, scope))

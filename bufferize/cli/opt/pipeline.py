@@ -1,6 +1,7 @@
 """The text of pass pipelines and of pass options."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bufferize.errors import BufferizeError
@@ -20,6 +21,24 @@ class Step(NamedTuple):
     anchors: tuple[str, ...] | None
     name: str
     options: str
+
+    def as_flag(self) -> str:
+        return f"--{self.name}={self.options}" if self.options else f"--{self.name}"
+
+    def as_element(self) -> str:
+        """Spell the step for a pipeline, inside its anchors."""
+        anchors = self.anchors or ()
+        options = _unwrapped(self.options.strip())
+        inner = f"{self.name}{{{options}}}" if options else self.name
+        return "".join(f"{anchor}(" for anchor in anchors) + inner + ")" * len(anchors)
+
+
+def pipeline_flags(steps: Sequence[Step]) -> list[str]:
+    """Spell steps for mlir-opt. Either all have anchors or none has."""
+    if all(step.anchors is None for step in steps):
+        return [step.as_flag() for step in steps]
+    # mlir-opt joins neighbours that have the same anchors.
+    return [f"--pass-pipeline=builtin.module({','.join(step.as_element() for step in steps)})"]
 
 
 def parse_pipeline(text: str) -> list[Step]:

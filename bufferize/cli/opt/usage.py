@@ -1,10 +1,12 @@
-"""The text of `--help`."""
+"""The texts of `-help`, `-list-passes` and `-show-dialects`."""
 
 import textwrap
 from collections.abc import Iterable
 
-from bufferize.cli.opt.arguments import FLAGS, IGNORED
+from bufferize.cli.opt.flags import FLAGS, HARMLESS_PASS_FLAGS, IGNORED, TOOL_FLAGS
 from bufferize.cli.opt.passes import OWN_PASSES
+from bufferize.cli.opt.tool import OptTool
+from bufferize.ir.dialects import bindings_dialects
 from bufferize.ir.passes import PASSES
 from bufferize.options import TEXT_OPTIONS
 
@@ -26,13 +28,27 @@ def usage() -> str:
         "flags (one dash or two)": _table(flags),
         "passes, which run in the order given": _table({f"-{n}": h for n, h in OWN_PASSES.items()}),
         'options, as in -one-shot-bufferize="name name=value,value"': _table(options | _FILTER),
-        "passes of MLIR (for others, pipe into mlir-opt)": _words(sorted(PASSES)),
+        "mlir-opt runs all other passes; without it, there are only these": _words(sorted(PASSES)),
+        "handed to mlir-opt, like all its other flags": _words([*TOOL_FLAGS, *HARMLESS_PASS_FLAGS]),
         "accepted and ignored": _words(IGNORED),
     }
     head = (
         "usage: bufferize-opt [FILE] [FLAG | PASS]...\n\nA drop-in for mlir-opt's bufferization.\n"
     )
     return head + "".join(f"\n{title}:\n{body}\n" for title, body in sections.items())
+
+
+def pass_list(tool: OptTool | None) -> str:
+    """Return the text of `-list-passes`."""
+    others = tool.catalog.passes | tool.catalog.pipelines if tool else PASSES
+    rows = dict.fromkeys(others, f"run by {tool.name if tool else 'the bindings'}") | OWN_PASSES
+    return "Passes:\n" + "".join(f"  --{name:<54}-   {rows[name]}\n" for name in sorted(rows))
+
+
+def dialect_list(tool: OptTool | None) -> str:
+    """Return the text of `-show-dialects`."""
+    names = bindings_dialects() | (tool.dialects if tool else set())
+    return f"Available Dialects: {','.join(sorted(names))}\n"
 
 
 def _table(rows: dict[str, str]) -> str:

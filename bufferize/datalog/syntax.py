@@ -33,6 +33,12 @@ class Arithmetic(NamedTuple):
     right: "Term"
     place: Place
 
+    @property
+    def may_trap(self) -> bool:
+        """Whether this may divide the least number by -1, which ends a process."""
+        is_safe = isinstance(self.right, Constant) and self.right.value != -1
+        return self.operator in ("/", "%") and not is_safe
+
 
 class Cast(NamedTuple):
     operand: "Term"

@@ -107,6 +107,11 @@ class _Printer:
             return self._extreme(term.operator, left, right)
         if term.operator == "*":  # Hidden, or the grounder would solve for a factor by dividing.
             return f"(({left}?0)*({right}?0))"
+        if term.may_trap:  # Divide by 1 in place of -1, and put the sign back.
+            twice = f"(2*(1/(|{right}+1|+1)))"
+            if term.operator == "%":
+                return f"({left}\\({right}+{twice}))"
+            return f"(({left}/({right}+{twice}))*(1-{twice}))"
         return "(" + left + term.operator.replace("%", "\\") + right + ")"
 
     def _extreme(self, function: str, left: str, right: str) -> str:

@@ -44,6 +44,12 @@ def _term(term: Term, symbols: dict[str, int]) -> str:
             return _term(operand, symbols)
         case Arithmetic("min" | "max" as function, left, right):
             return f"{function}({_term(left, symbols)}, {_term(right, symbols)})"
+        case Arithmetic(operator, left, right) if term.may_trap:
+            # Divide by 1 in place of -1, and put the sign back.
+            divisor = _term(right, symbols)
+            twice = f"(2 * (lnot ({divisor} + 1)))"
+            result = f"({_term(left, symbols)} {operator} ({divisor} + {twice}))"
+            return result if operator == "%" else f"({result} * (1 - {twice}))"
         case Arithmetic(operator, left, right):
             return f"({_term(left, symbols)} {operator} {_term(right, symbols)})"
     return "_"

@@ -11,6 +11,7 @@ from bufferize.ir.attributes import affine_map_text, terminator
 from bufferize.ir.bindings import Handle, ir, items
 from bufferize.ir.builder import Builder, Index, dynamic, move_regions, segment_sizes, static_array
 from bufferize.ir.layouts import can_cast, transposed_type
+from bufferize.ir.nodes import defining_op
 from bufferize.ir.types import MemRef, Shape, read_memref, row_major
 from bufferize.models.window import Window
 from bufferize.options import Options
@@ -76,6 +77,7 @@ class Emitter:
 
     def allocate_like(self, source: Buffer, type: MemRef) -> Buffer:
         """Allocate a buffer of `type`, whatever its layout, with the sizes of `source`."""
+        source = self._ranked(source)
         if source.type.shape is None:
             return self.cast(self._allocate_unranked(source, type), type)
         dense = type._replace(shape=source.type.shape).with_identity_layout()
@@ -96,6 +98,13 @@ class Emitter:
             dense._replace(shape=(total if isinstance(total, int) else None,)), [total]
         )
         return self.reinterpret(flat, type, sizes, strides)
+
+    def _ranked(self, buffer: Buffer) -> Buffer:
+        """Look through a cast that only forgets the rank, so that no loop must find it out."""
+        cast = defining_op(buffer.handle) if buffer.type.shape is None else None
+        if cast is None or cast.name != "memref.cast":
+            return buffer
+        return self.whole(cast.operands[0])._replace(place=buffer.place)
 
     def _allocate_unranked(self, source: Buffer, type: MemRef) -> Buffer:
         build = self._build

@@ -44,6 +44,10 @@ def test_souffle_reads_the_source_as_we_do(tmp_path, seed):
     ("body", "values"),
     [
         ("v = -7 / 2 ; v = -7 % 4 - 10 ; v = 2 + 3 * 4", [-13, -3, 14]),
+        (f"v = {LOW} / -1 ; v = {LOW} % -1 ; v = 7 / -1", [LOW, -7, 0]),
+        (f"n(a, _), v = {LOW} / -a", [LOW, -(LOW // 2)]),
+        (f"n(a, _), v = {LOW} % -a ; n(a, _), v = 7 % (a - 3)", [0, 1]),
+        (f"n(a, _), v = {HIGH} / ({HIGH} - 2 + a) ; n(a, _), v = {LOW} / ({LOW} - 1 + a)", [1]),
         (f"v = min({LOW}, {HIGH}) ; v = max({HIGH}, -5)", [LOW, HIGH]),
         (f"n(a, _), v = {HIGH} + a", [LOW, LOW + 1]),
         (f"n(v, _), v >= 0, v < {HIGH}", [1, 2]),

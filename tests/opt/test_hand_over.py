@@ -1,6 +1,7 @@
 """Passes that are not ours go to mlir-opt, or to the bindings where there is none."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -49,6 +50,19 @@ def test_one_command_line_leads_from_tensors_to_llvm():
     text = output(MAIN, peer_flag(), BUFFERIZE, "-buffer-deallocation-pipeline", *lowering)
     assert "llvm.func @main" in text
     assert execute(text) == {"main": (40, 0)}
+
+
+@pytest.mark.mlir
+def test_printing_a_constant_needs_no_lowering_of_loops():
+    source = """func.func private @print(tensor<*xf32>)
+    func.func @main() {
+      %k = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
+      %any = tensor.cast %k : tensor<2xf32> to tensor<*xf32>
+      call @print(%any) : (tensor<*xf32>) -> ()
+      return
+    }"""
+    text = output(source, peer_flag(), BUFFERIZE, "-convert-to-llvm")
+    assert set(re.findall(r"(?m)(?:= |^ +)(\w+)\.", text)) == {"llvm"}
 
 
 @pytest.mark.mlir

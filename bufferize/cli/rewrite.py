@@ -53,6 +53,7 @@ def _run(arguments: argparse.Namespace) -> None:
             write_stderr(warning)
         if arguments.max_copies is not None:
             check_max_copies(job, rewritten, arguments.max_copies)
+        del job  # Printing a large constant needs the room of its source.
         text = rewritten.module.text()
         if arguments.plan and (plan := rewritten.plan) is not None:
             as_json = arguments.plan.suffix.lower() == ".json"

@@ -49,7 +49,8 @@ class Module:
             assume_verified=True,
             **flags,
         )
-        text = str(text).rstrip("\n") + "\n"
+        text = str(text).rstrip("\n")
+        text += "\n"  # In two steps, so that no third copy of a large module is held.
         return with_file_name(text, self.name) if locations else text
 
     def bytecode(self, version: int | None = None) -> bytes:

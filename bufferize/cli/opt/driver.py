@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,16 +36,14 @@ def run(arguments: Arguments) -> int:
     target, marker = arguments.text("o"), arguments.text("output-split-marker")
     separator = f"{SPLIT_MARKER if marker is None else marker}\n".encode(errors="replace")
     results: list[bytes] = []
-    for k, source in enumerate(_parts(_read(arguments.input), arguments.text("split-input-file"))):
-        if k:
-            results.append(separator)
-            if not gc.isenabled():
-                gc.collect(0)  # The previous part's context is large, and is held by cycles.
-        results += driver.process(source)
+    for unit in map(driver.unit, _parts(arguments.input, arguments.text("split-input-file"))):
+        if results and not gc.isenabled():
+            gc.collect(0)  # The previous part's context is large, and is held by cycles.
+        results.append(driver.process(unit))
     if not driver.failed and (plan_file := arguments.text("memory-plan")) is not None:
         _write_plan(plan_file, driver.plans)
     if not driver.failed or target in (None, "-"):
-        write_output(target, b"".join(results))
+        write_output(target, separator.join(results))
     return int(driver.failed)
 
 
@@ -58,9 +57,13 @@ def _read(name: str | None) -> Source:
     return Source.from_bytes(sys.stdin.buffer.read(), "<stdin>")
 
 
-def _parts(source: Source, marker: str | None) -> Iterator[Source]:
-    """Split at the markers. Each part keeps its line numbers."""
-    if marker is None or not isinstance(source.content, str):
+def _parts(name: str | None, marker: str | None) -> Iterator[Source]:
+    """Read the input, and split it at the markers. Each part keeps its line numbers."""
+    if marker is None:
+        yield _read(name)  # No variable holds on to it, since it may be large.
+        return
+    source = _read(name)
+    if not isinstance(source.content, str):
         yield source
         return
     lines = 0
@@ -100,14 +103,16 @@ class _Driver:
         if arguments.has("dump-pass-pipeline"):
             write_stderr(describe(self._stages, self._tools))
 
-    def process(self, source: Source) -> list[bytes]:
+    def unit(self, source: Source, aloud: bool = True) -> Unit:
+        return Unit(source, self._arguments, self._tools, aloud)
+
+    def process(self, unit: Unit) -> bytes:
         """Return the output for one part, which is empty if it fails."""
-        unit = Unit(source, self._arguments, self._tools, aloud=True)
-        result, errors = [], []
+        name, text = unit.source.name, unit.source.content if self._verify else ""
+        result, errors = b"", []
         try:
-            result = source.locating(
-                lambda s: self._transform(unit if s is source else self._twin(s))
-            )
+            unit.source.locating(partial(self._transform, unit))
+            result = unit.output()
         except BufferizeError as error:
             errors = [error]
         self.plans += unit.plans
@@ -115,21 +120,20 @@ class _Driver:
         if self._verify is not None:
             from bufferize.cli.opt.expectations import diagnostics_of, mismatches
 
-            reported = remarks + [d for e in errors for d in diagnostics_of(e, source.name)]
-            text = source.content if isinstance(source.content, str) else ""
-            remarks, errors = [], mismatches(text, source.name, reported, self._verify != "all")
+            reported = remarks + [d for e in errors for d in diagnostics_of(e, name)]
+            text = text if isinstance(text, str) else ""
+            remarks, errors = [], mismatches(text, name, reported, self._verify != "all")
         self._show(remarks, errors)
         unit.instruments.report()
         self.failed |= bool(errors)
         return result
 
-    def _twin(self, source: Source) -> Unit:
-        return Unit(source, self._arguments, self._tools, aloud=False)
-
-    def _transform(self, unit: Unit) -> list[bytes]:
+    def _transform(self, unit: Unit, source: Source) -> None:
+        """Run the passes. Another source than the unit's is there only to locate an error."""
+        unit = unit if source is unit.source else self.unit(source, aloud=False)
         for stage in self._stages:
             stage.run(unit)
-        return unit.output()
+        unit.finish()
 
     def _show(self, remarks: list[Diagnostic], errors: list[BufferizeError]) -> None:
         hidden = _HIDDEN.get(self._arguments.text("mlir-diagnostic-verbosity-level") or "", ())

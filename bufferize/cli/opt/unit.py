@@ -79,17 +79,24 @@ class Unit:
         self._catch_up()
         self._waiting = steps
 
-    def output(self) -> list[bytes]:
-        """Return the IR as the flags ask for it, in pieces."""
+    def finish(self) -> None:
+        """Do all that is left and may fail at an op. If mlir-opt has a part in that, it prints."""
         if not self._waiting and not self.tools.is_needed:
-            module = self.module()
+            self.module()
             if not self._is_opaque:
-                progress.stage("printing")
-                with self.instruments.timing("Output"):
-                    if self.arguments.has("emit-bytecode"):
-                        return [module.bytecode(self.arguments.number("emit-bytecode-version"))]
-                    return [self.text().encode(), b"\n"]
-        return [self._launch(self.arguments.words(flags.OUTPUT_FLAGS | flags.TOOL_OUTPUT_FLAGS))]
+                return
+        self._ir = self._launch(self.arguments.words(flags.OUTPUT_FLAGS | flags.TOOL_OUTPUT_FLAGS))
+
+    def output(self) -> bytes:
+        """Return the finished IR as the flags ask for it."""
+        if isinstance(self._ir, bytes):
+            return self._ir
+        self.source = Source("", self.source.name)  # Printing a large constant needs the room.
+        progress.stage("printing")
+        with self.instruments.timing("Output"):
+            if self.arguments.has("emit-bytecode"):
+                return self.module().bytecode(self.arguments.number("emit-bytecode-version"))
+            return self.text().encode() + b"\n"
 
     def text(self) -> str:
         """Print the IR with the bindings."""

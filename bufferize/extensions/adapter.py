@@ -40,6 +40,8 @@ class DescribedModel(OpModel):
     def __init__(self, description: Description) -> None:
         self.description = description
         self.emits = description.rename or description.name
+        if not description.rewrite:
+            self.twin = "func.call" if description.call else self.emits
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         with self.description.blamed(facts.outline, op):

@@ -1,10 +1,13 @@
 """Read the attributes and payloads that op models need."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from bufferize.ir.bindings import Handle, ir, items
 from bufferize.ir.nodes import Op
 from bufferize.ir.strings import unreadable, unreadable_key
+
+_T = TypeVar("_T")
 
 
 class Access(NamedTuple):
@@ -18,7 +21,7 @@ class Access(NamedTuple):
 
 def read_access(affine_map: Handle) -> Access:
     """Classify the results of an affine map."""
-    results = [_downcast(expression) for expression in items(affine_map.results)]
+    results = [_classified(expression)[1] for expression in items(affine_map.results)]
     dims = tuple(e.position if isinstance(e, ir.AffineDimExpr) else None for e in results)
     zeros = (
         k for k, e in enumerate(results) if isinstance(e, ir.AffineConstantExpr) and not e.value
@@ -26,13 +29,12 @@ def read_access(affine_map: Handle) -> Access:
     return Access(affine_map.n_dims, dims, frozenset(zeros))
 
 
-def _downcast(expression: Handle) -> Handle:
-    for kind in (ir.AffineDimExpr, ir.AffineConstantExpr):
-        try:
-            return kind(expression)
-        except ValueError:
-            continue
-    return expression
+def _classified(expression: Handle) -> tuple[str, Handle]:
+    """Return the kind of an affine expression, and the expression as an object of that class."""
+    for kind in ("Dim", "Constant", "Add", "Mul", "Symbol", "Mod", "FloorDiv", "CeilDiv"):
+        if (cls := getattr(ir, f"Affine{kind}Expr")).isinstance(expression):
+            return kind, cls(expression)
+    raise AssertionError(f"'{expression}' is of no known kind")
 
 
 def affine_map_text(loops: int, dims: list[int]) -> str:
@@ -122,3 +124,20 @@ def set_function_type(function: Op, inputs: list[Handle], results: list[Handle])
     context = function.handle.context
     type = ir.FunctionType.get(inputs, results, context)
     function.handle.attributes["function_type"] = ir.TypeAttr.get(type, context)
+
+
+def affine_terms(
+    affine_map: Handle, operands: Sequence[_T], divide: Callable[[str, _T, _T], _T]
+) -> list[_T]:
+    """Evaluate a map on values that have `+` and `*`. `divide` does the other three operators."""
+
+    def evaluate(generic: Handle) -> Any:
+        kind, expression = _classified(generic)
+        if kind == "Constant":
+            return expression.value
+        if kind in ("Dim", "Symbol"):
+            return operands[expression.position + affine_map.n_dims * (kind == "Symbol")]
+        a, b = evaluate(expression.lhs), evaluate(expression.rhs)
+        return a + b if kind == "Add" else a * b if kind == "Mul" else divide(kind.lower(), a, b)
+
+    return [evaluate(expression) for expression in items(affine_map.results)]

@@ -52,6 +52,12 @@ class Outline:
         known = self._defined.get(value, default)
         return known if isinstance(known, int) else known.id
 
+    def value(self, handle: Handle) -> Value:
+        """Return the node of a value that is followed."""
+        value = self._defined[handle]
+        assert isinstance(value, Value)
+        return value
+
     def symbol(self, user: Op, name: str) -> Op | None:
         """Return the kept op that defines the symbol `name` in the nearest table around `user`."""
         if self._symbols is None:

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from bufferize.emit.rewriter import Rewriter
 
 
-def elements_of(op: Op) -> Handle | str:
-    """Return the attribute `value`: as text if complex, which the bindings cannot hold."""
+def elements_of(op: Op, name: str = "value") -> Handle | str:
+    """Return an attribute of elements: as text if complex, which the bindings cannot hold."""
     try:
-        return op.attribute("value")
+        return op.attribute(name)
     except TypeError:
         text = op.handle.get_asm(print_generic_op_form=True, use_local_scope=True)
-        return re.findall(r"\bvalue = (dense<[^>]*> : tensor<.*?>)(?:}>|, \w+ =)", text)[0]
+        return re.findall(rf"\b{name} = (dense<[^>]*> : tensor<.*?>)(?:}}>|, \w+ =)", text)[0]
 
 
 @model("arith.constant")

@@ -25,6 +25,9 @@ class OpModel:
     emits: str | None = None
     """For an op of an unknown dialect, its name on memrefs. It keeps no buffer that it is given."""
 
+    twin: str | None = None
+    """The op that takes the same operands on memrefs, if that has another name."""
+
     def describe(self, op: Op, facts: OpFacts) -> None:
         """State the op's local facts. This never walks the IR."""
         raise NotImplementedError

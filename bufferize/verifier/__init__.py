@@ -1,0 +1,138 @@
+"""Prove that an output does what its source does, or find what stands in the way.
+
+Both programs are walked side by side, which gives facts. rules/verify decides.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from bufferize.errors import BufferizeError, Place
+from bufferize.ir.limits import MAX_REGIONS
+from bufferize.ir.module import Module
+from bufferize.ir.nodes import Op
+from bufferize.options import Options
+from bufferize.verifier.facts import find_faults
+from bufferize.verifier.flow import Flow
+from bufferize.verifier.programs import Programs, path
+from bufferize.verifier.trace import Mismatch, Moment, Trace
+from bufferize.verifier.walk import Walk
+
+_FRAMES_PER_REGION = 10
+_HOW_TO_LOCATE = "make the output from this very file, with -mlir-print-debuginfo"
+
+
+class Site(NamedTuple):
+    """An op of the source, and the op of the output that stands for it. Either may be missing."""
+
+    source: Op | None
+    output: Op | None
+
+
+class Finding(NamedTuple):
+    """`what` names a fault of the rules, or is "differs", which `detail` then explains."""
+
+    what: str
+    is_wrong: bool
+    function: Op
+    at: Site
+    cause: Site | None = None
+    detail: str = ""
+
+
+def verify_modules(source: Module, output: Module, options: Options) -> list[Finding]:
+    """Return all that keeps `output` from being proved, in the order of the program."""
+    programs = Programs(source, output, options)
+    pairs = _paired_functions(programs)
+    findings = list(_compare_globals(programs))
+    traces: dict[Op, Trace] = {}
+    with _deep_calls():
+        for ours, theirs in pairs:
+            try:
+                traces[theirs] = _walk(programs, ours, theirs)
+            except Mismatch as error:
+                at = Site(error.source, error.output)
+                findings.append(Finding("differs", error.wrong, ours, at, None, error.message))
+        faults = find_faults(programs, traces)
+    sources = {theirs: ours for ours, theirs in pairs}
+    moments = {at: (f, m) for f, t in traces.items() for at, m in t.moments.items()} if faults else {}
+    seen = set()
+    for fault in sorted(faults, key=lambda fault: (fault.point, not fault.is_sure, -fault.cause)):
+        function, moment = moments[fault.point]
+        if (key := (moment.source, moment.output)) not in seen:
+            seen.add(key)
+            cause = _site(moments[fault.cause][1]) if fault.cause in moments else None
+            findings.append(Finding(fault.what, fault.is_sure, sources[function], _site(moment), cause))
+    return findings
+
+
+def _site(moment: Moment) -> Site:
+    return Site(moment.source, moment.output)
+
+
+@contextmanager
+def _deep_calls() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + _FRAMES_PER_REGION * MAX_REGIONS)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _walk(programs: Programs, source: Op, output: Op) -> Trace:
+    varying: set[Hashable] = set()
+    while True:
+        known, walk = len(varying), Walk(programs, output, varying)
+        try:
+            Flow(walk).function(source, output)
+            walk.check_claims()
+        except Mismatch:
+            if len(varying) == known:
+                raise
+        if len(varying) == known:
+            programs.returns[output] = walk.arguments_returned()
+            return walk.trace
+
+
+def _paired_functions(programs: Programs) -> list[tuple[Op, Op]]:
+    """Return the functions with a body, callees first, and then the modules."""
+    ours, theirs = programs.functions(programs.source), programs.functions(programs.output)
+    names = programs.source.module.name, programs.output.module.name
+    for name in ours.keys() ^ theirs.keys():
+        has, lacks = names if name in ours else names[::-1]
+        message = f"the files do not belong together: {has} has @{name[-1]}, and {lacks} does not"
+        raise BufferizeError(message, None, ["give the source first, and then what was made of it"])
+    if any(bool(ours[name].regions) != bool(theirs[name].regions) for name in ours):
+        raise BufferizeError("the files do not belong together: a function has a body in only one")
+    if ours and all(programs.location(ours[k]) != programs.location(theirs[k]) for k in ours):
+        message = "the output lacks the locations of the source, by which their ops are paired"
+        raise BufferizeError(message, Place(names[1]), [_HOW_TO_LOCATE])
+    calls: dict[Op, list[Op | None]] = {function: [] for function in theirs.values()}
+    for op in programs.output.ops:
+        if op.name == "func.call":
+            for caller in calls.keys() & op.ancestors():
+                calls[caller].append(programs.callee(programs.output, op))
+    ordered: dict[Op, None] = {}
+    pending = [(function, False) for function in reversed(theirs.values())]
+    while pending:
+        function, is_done = pending.pop()
+        if is_done:
+            ordered[function] = None
+        elif function in calls:
+            pending += [(function, True), *((c, False) for c in calls.pop(function) if c)]
+    pairs = [(ours[path(function)], function) for function in ordered if function.regions]
+    return [*pairs, (programs.source.root, programs.output.root)]
+
+
+def _compare_globals(programs: Programs) -> Iterator[Finding]:
+    theirs = {path(op): op for op in programs.output.ops if op.name == "memref.global"}
+    for op in programs.source.ops:
+        if op.name in ("ml_program.global", "memref.global") and (twin := theirs.get(path(op))):
+            name = "value" if op.dialect == "ml_program" else "initial_value"
+            if programs.initial(op, name) != programs.initial(twin, "initial_value"):
+                detail = "the global starts with other elements in the output"
+                yield Finding("differs", True, op, Site(op, twin), None, detail)

@@ -1,0 +1,77 @@
+"""The arithmetic that rules/verify/overlap.dl asks for: are two places of one memory apart?"""
+
+from __future__ import annotations
+
+from bufferize.verifier.parts import Part, shifted
+from bufferize.verifier.terms import Term, at_most, born
+from bufferize.verifier.trace import Construct, Place, Root
+from bufferize.verifier.windows import ALL, Window, compose, disjoint, within
+
+_LOCKSTEP = 1
+
+
+def are_apart(a: Place, part: Part, b: Place, how: int | Construct, since: int) -> bool:
+    """Say whether `part` of `a` is known to miss `b`. The arguments are those of `question`."""
+    if a.root is not b.root:
+        changing = how.start if isinstance(how, Construct) else since
+        return _slots_apart(a.root, b.root, changing)
+    if isinstance(how, Construct):
+        return _threads_apart(how, a, b)
+    if how == _LOCKSTEP and a is b and not 0 < since <= a.window.born:
+        return True
+    if since:
+        return disjoint(shifted(a.window, since), shifted(b.window, since))
+    return (part.inside(a.window) if a.window.path else part).misses(b.window)
+
+
+def surely_overlap(a: Place, part: Part, b: Place) -> bool:
+    """Say whether places that are not known to be apart are known not to be."""
+    if a.root is not b.root:
+        bounds = [term for root in (a.root, b.root) if root.slot for term in root.slot[1:]]
+        return not born(*bounds) and not (a.window.path or b.window.path or part != Part())
+    needed = compose(a.window, part.focus)
+    if part.holes:
+        return within(needed, b.window)
+    is_static = not needed.born and not b.window.born
+    return is_static or within(needed, b.window) or within(b.window, needed)
+
+
+def _slots_apart(a: Root, b: Root, since: int) -> bool:
+    if a.slot is None or b.slot is None:
+        return False
+    (_, x, m), (_, y, n) = a.slot, b.slot
+    terms: tuple[Term, ...] = (x, m, y, n)
+    return not 0 < since <= born(*terms) and (at_most(x + m, y) or at_most(y + n, x))
+
+
+def _threads_apart(region: Construct, a: Place, b: Place) -> bool:
+    xs, ys = ([each.window for each in (place, *place.bases)] for place in (a, b))
+    return _within_shares(region, a, b) or any(_tiles_apart(region, x, y) for x in xs for y in ys)
+
+
+def _tiles_apart(region: Construct, a: Window, b: Window) -> bool:
+    """Two threads differ in some counter, and either may have the later one."""
+    if disjoint(shifted(a, region.start), shifted(b, region.start)):
+        return True
+    moving = [c for c in region.counters if not _is_fixed(c.symbol.lower, c.symbol.upper)]
+    return bool(moving) and all(
+        disjoint(shifted(x, region.start, counter), y)
+        for counter in moving
+        for x, y in ((a, b), (b, a))
+    )
+
+
+def _is_fixed(lower: list[Term], upper: list[Term]) -> bool:
+    return any(bound in upper for bound in lower)
+
+
+def _within_shares(region: Construct, a: Place, b: Place) -> bool:
+    """The source is undefined if two threads contribute to the same element."""
+    for base in (a.root.whole, *a.bases):
+        outer = ALL if base is a.root.whole else base.window
+        if outer.born < region.start:
+            shares = [(k, compose(outer, window)) for k, window in region.shares]
+            xs, ys = ({k for k, share in shares if within(p.window, share)} for p in (a, b))
+            if xs & ys:
+                return True
+    return False

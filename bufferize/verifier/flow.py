@@ -1,0 +1,375 @@
+"""Control flow: pair the blocks of both programs, and give each join its inputs.
+
+A join is taken to be the buffer, and to have the sizes, that it first gets. If a later edge says
+otherwise, it goes into `varying`, and the function is walked again.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from bufferize.ir import ops
+from bufferize.ir.builder import mixed
+from bufferize.ir.control import Transfer, transfers
+from bufferize.ir.nodes import Block, Op, Region, Value
+from bufferize.verifier import buffers, calls, memory, twins
+from bufferize.verifier.blocks import BlockWalk
+from bufferize.verifier.parts import Counter
+from bufferize.verifier.scalars import is_shaped
+from bufferize.verifier.terms import Symbol, Term, as_symbol, at_most
+from bufferize.verifier.trace import Buffer, Construct, Edge, Name, Shape, Tensor, Version
+from bufferize.verifier.walk import Walk
+
+_Target = Block | Op
+
+
+class _Arrival(NamedTuple):
+    """An edge, with the source's target and the operands of both programs."""
+
+    edge: Edge
+    target: _Target | None
+    first: int
+    source: list[Value]
+    output: list[Value]
+
+
+def _values(target: _Target | None) -> list[Value]:
+    return [] if target is None else target.arguments if isinstance(target, Block) else target.results
+
+
+class Flow:
+    def __init__(self, walk: Walk) -> None:
+        self._walk = walk
+        self._trace = walk.trace
+        self._block: BlockWalk | None = None
+        self._waiting: defaultdict[_Target, list[_Arrival]] = defaultdict(list)
+        self._entered: dict[_Target, int] = {}
+        self._constructs: dict[Op, Construct] = {}
+        self._detour: _Arrival | None = None
+
+    def function(self, source: Op, output: Op) -> None:
+        """Walk the body of a function, or of the outermost module."""
+        construct = self._constructs[output] = self._trace.open()
+        for ours, theirs in zip(source.regions, output.regions, strict=False):
+            self._trace.enter(construct)
+            calls.enter(self._walk, source, output)
+            self._body(ours.blocks[0], theirs.blocks[0])
+            self._later_blocks(theirs, construct)
+        self._trace.close(construct)
+
+    def _body(self, source: Block | None, output: Block) -> None:
+        outer = self._block
+        self._block = BlockWalk(self._walk, source, output, self._control, outer)
+        self._block.run()
+        self._block = outer
+
+    def _later_blocks(self, region: Region, construct: Construct) -> None:
+        for block in region.blocks[1:]:
+            if arrivals := self._waiting.get(block):
+                last, source = block.ops[-1], arrivals[0].target
+                assert isinstance(source, Block)
+                self._trace.enter(construct)
+                is_detour = last.name == "cf.br" and len(arrivals) == 1
+                is_detour = is_detour and self._is_added(last, source)
+                if is_detour:
+                    self._detour, self._waiting[block] = arrivals[0], [arrivals[0]._replace(target=None)]
+                self._enter(block)
+                self._body(None if is_detour else source, block)
+
+    def _is_added(self, branch: Op, source: Block) -> bool:
+        """Say whether `branch` ends a block that the output has put on an edge to `source`."""
+        location = self._walk.programs.location
+        return source.ops[-1].name != branch.name or location(source.ops[-1]) != location(branch)
+
+    def _control(self, source: Op | None, output: Op) -> bool:
+        name = output.name
+        if name in ops.BRANCHES or name in ops.YIELDS and transfers(output):
+            self._leave(source, output)
+        elif source is None:
+            return False
+        elif name == "func.return":
+            calls.leave(self._walk, source, output)
+        elif name == source.name == "func.call":
+            calls.call(self._walk, source, output)
+        elif name == "arith.select" and not is_shaped(source.uses[0].value.type):
+            self._select(source, output)
+        elif name in ops.CHOICES or name in ops.LOOPS:
+            self._structured(source, output)
+        elif name == "scf.forall" and not output.results:
+            self._forall(source, output)
+        elif source.regions:
+            self._any_regions(source, output)
+        else:
+            return False
+        return True
+
+    # Edges
+
+    def _leave(self, source: Op | None, output: Op) -> None:
+        """Pair the operands of an op that passes control on, and send an edge to each target."""
+        walk, ways = self._walk, transfers(output)
+        if source is None:
+            if output.name == "cf.br" and (detour := self._detour):
+                self._detour = None
+                self._send(output, ways[0], detour.target, detour.source)
+            elif output.name == "scf.yield" and not output.parent.results:
+                self._send(output, ways[0], None, [])
+            else:
+                raise walk.mismatch(f"no op of the source accounts for this '{output.name}'")
+            return
+        ours = transfers(source)
+        if output.name != "cf.switch":
+            twins.same_attributes(walk, source, output)
+        elif str(source.attribute("case_values")) != str(output.attribute("case_values")):
+            raise walk.mismatch("the switch has other cases in the output", wrong=True)
+        handed = {k for way in ours for k in way.operands}
+        for use in source.uses:
+            if use.index not in handed:
+                twins.pair_operand(walk, use.value, output.uses[use.index].value)
+        if len(ours) != len(ways):
+            raise walk.mismatch("the op has other successors in the output", wrong=True)
+        skips = self._surely_iterates(output)
+        for our, way in zip(ours, ways, strict=True):
+            if not (skips and way.target is output):
+                is_added = isinstance(way.target, Block) and our.target is source
+                operands = [source.uses[k].value for k in our.operands]
+                self._send(output, way, None if is_added else our.target, operands)
+
+    def _surely_iterates(self, loop: Op) -> bool:
+        if loop.name != "scf.for":
+            return False
+        low, high = (self._walk.term(use.value) for use in loop.uses[:2])
+        return at_most(0, low) and at_most(low + 1, high)
+
+    def _send(self, op: Op, way: Transfer, target: _Target | None, operands: list[Value]) -> None:
+        owner = way.target if isinstance(way.target, Op) else way.target.region.op
+        construct = self._constructs[owner]
+        edge = Edge(construct.start if op is owner else self._trace.tick())
+        construct.edges.append(edge)
+        passed = [op.uses[k].value for k in way.operands]
+        arrival = _Arrival(edge, target, way.first, operands, passed)
+        if way.target in self._entered:
+            edge.counter = construct.counters[0] if construct.counters else None
+            self._arrive(way.target, arrival)
+        else:
+            self._waiting[way.target].append(arrival)
+
+    def _enter(self, target: _Target) -> None:
+        """Give the arguments of a block, or the results of an op, their meanings."""
+        walk, arrivals = self._walk, self._waiting.pop(target, [])
+        self._entered[target] = self._trace.now
+        first = arrivals[0].first if arrivals else 0
+        ours = _values(arrivals[0].target) if arrivals else []
+        if len(ours) > len(_values(target)):
+            raise walk.mismatch("the output passes fewer values on than the source")
+        for value in _values(target):
+            if not is_shaped(value.type):
+                walk.output.setdefault(value, walk.fresh())
+            else:
+                self._join(value, [walk.buffer(a.output[value.index - first]) for a in arrivals])
+        for value, twin in zip(ours, _values(target), strict=False):
+            if not is_shaped(value.type):
+                walk.source[value] = walk.term(twin)
+            elif twins.is_tensor(value):
+                inputs = [walk.tensor(a.source[value.index - first]).version for a in arrivals]
+                self._tensor_join(value, walk.buffer(twin), inputs)
+            else:
+                walk.source[value] = Name(walk.buffer(twin))
+        for arrival in arrivals:
+            self._arrive(target, arrival)
+
+    def _join(self, value: Value, inputs: list[Buffer]) -> None:
+        walk = self._walk
+        place, shape, _ = walk.root("join", value)
+        if len({buffer.place for buffer in inputs}) == 1 and value not in walk.varying:
+            place = inputs[0].place
+        shapes = {buffer.shape for buffer in inputs}
+        if not isinstance(shape, tuple):
+            shape = shapes.pop() if len(shapes) == 1 and (value, 0) not in walk.varying else shape
+        else:
+            sizes = [{walk.sizes(each)[dim] for each in shapes} for dim in range(len(shape))]
+            shape = tuple(
+                known.pop() if len(known) == 1 and (value, dim) not in walk.varying else size
+                for dim, (known, size) in enumerate(zip(sizes, shape, strict=True))
+            )
+        walk.output[value] = Buffer(place, shape, any(buffer.is_read_only for buffer in inputs))
+
+    def _tensor_join(self, value: Value, buffer: Buffer, inputs: list[Version]) -> None:
+        version = Version(self._trace.now, is_made_of_others=True)
+        if any(each.home and each.home.root.kind != "argument" for each in inputs):
+            version.home = buffer.place
+        self._walk.source[value] = Tensor(version, buffer.shape)
+        self._walk.seen(version, buffer.place)
+
+    def _arrive(self, target: _Target, arrival: _Arrival) -> None:
+        walk, (edge, _, first, operands, passed) = self._walk, arrival
+        edge.to = self._entered[target]
+        for value, operand in zip(_values(target)[first:], passed, strict=True):
+            if not is_shaped(value.type):
+                edge.flags[walk.term(value)] = walk.term(operand)
+                continue
+            (place, shape, _), given = walk.buffer(value), walk.buffer(operand)
+            if place.root.born == edge.to:
+                edge.places[place.root] = given.place
+            elif place is not given.place:
+                walk.varying.add(value)
+            walk.varying.update((value, dim) for dim in _changed(shape, given.shape, edge.to))
+        for value, ours, theirs in zip(_values(arrival.target)[first:], operands, passed, strict=False):
+            self._hand_on(edge, value, ours, theirs)
+
+    def _hand_on(self, edge: Edge, value: Value, ours: Value, theirs: Value) -> None:
+        walk = self._walk
+        buffer = twins.pair_operand(walk, ours, theirs)
+        if buffer is None:
+            return
+        if not twins.is_tensor(value):
+            self._trace.add("name_from", walk.name(value), walk.name(ours).first)
+            return
+        join, version = walk.tensor(value).version, walk.tensor(ours).version
+        edge.values[join] = version
+        if join.home and version.home:
+            self._trace.add("descends", join, version)
+            if version.home is not buffer.place:
+                self._trace.add("strays", edge.start, join)
+
+    # Ops with regions
+
+    def _select(self, source: Op, output: Op) -> None:
+        walk, result = self._walk, source.results[0]
+        twins.pair_operand(walk, source.uses[0].value, output.uses[0].value)
+        edges, buffer = buffers.select(walk, output), walk.buffer(output.results[0])
+        if twins.is_tensor(result):
+            self._tensor_join(result, buffer, [walk.tensor(u.value).version for u in source.uses[1:]])
+        else:
+            walk.source[result] = Name(buffer)
+        for edge, ours, theirs in zip(edges, source.uses[1:], output.uses[1:], strict=True):
+            self._hand_on(edge, result, ours.value, theirs.value)
+
+    def _structured(self, source: Op, output: Op) -> None:
+        walk, trace = self._walk, self._trace
+        construct = self._constructs[output] = trace.open()
+        self._leave(source, output)
+        for region in output.regions:
+            entry = region.blocks[0]
+            twin = self._waiting[entry][0].target
+            assert not isinstance(twin, Op)
+            trace.enter(construct)
+            if output.name in ("scf.for", "affine.for"):
+                low, high, step = [walk.term(use.value) for use in output.uses[:3]] if output.dialect == "scf" else _affine(output)
+                walk.output[entry.arguments[0]] = self._count(construct, low, high, step)
+            self._enter(entry)
+            self._body(twin, entry)
+            self._later_blocks(region, construct)
+        trace.source, trace.output = source, output
+        trace.close(construct)
+        self._enter(output)
+
+    def _count(self, construct: Construct, low: Term | None, high: Term | None, step: Term) -> Term:
+        symbol = Symbol(self._trace.now)
+        symbol.lower += [] if low is None else [low]
+        symbol.upper += [] if high is None else [high - 1]
+        if isinstance(low, int) and isinstance(high, int) and isinstance(step, int) and step > 0:
+            symbol.upper[:] = [low + (high - 1 - low) // step * step]
+        construct.counters.append(Counter.of(symbol, step if at_most(1, step) else 1))
+        return symbol.term
+
+    def _forall(self, source: Op, output: Op) -> None:
+        """Each thread is walked as if it ran alone. That is right if there is no race."""
+        walk, trace, (ours, theirs) = self._walk, self._trace, _entries(source, output)
+        twins.same_attributes(walk, source, output)
+        for a, b in zip(source.uses, output.uses, strict=False):
+            twins.pair_operand(walk, a.value, b.value)
+        rest = iter(walk.terms(output))
+        names = ("staticLowerBound", "staticUpperBound", "staticStep")
+        bounds = list(zip(*(mixed(output.integers(name), rest) for name in names), strict=True))
+        is_single = all(at_most(high, low + step) for low, high, step in bounds)
+        construct = trace.open(is_parallel=not is_single)
+        entry, past = Edge(construct.start, trace.enter(construct)), Edge(construct.start)
+        for a, b, each in zip(ours.arguments, theirs.arguments, bounds, strict=False):
+            walk.source[a] = walk.output[b] = self._count(construct, *each)
+        shared = ours.arguments[len(bounds) :]
+        inits = [walk.tensor(use.value) for use in source.uses[len(output.uses) :]]
+        for value, init in zip(shared, inits, strict=True):
+            self._continues(value, init, {entry: init.version})
+        self._body(ours, theirs)
+        last = Edge(trace.tick())
+        last.to = past.to = trace.close(construct)
+        construct.edges += [entry, past, last]
+        for result, value, init in zip(source.results, shared, inits, strict=True):
+            new = walk.contributed.get(value) or walk.tensor(value)
+            self._continues(result, init, {past: init.version, last: new.version})
+
+    def _continues(self, value: Value, init: Tensor, inputs: dict[Edge, Version]) -> None:
+        join = Version(self._trace.now, is_made_of_others=True)
+        if init.version.home and init.version.home.root.kind != "argument":
+            memory.descends(self._walk, join, init.version)
+        self._walk.source[value] = Tensor(join, init.shape)
+        for edge, version in inputs.items():
+            edge.values[join] = version
+
+    def _any_regions(self, source: Op, output: Op) -> None:
+        """The regions may run any number of times, in parallel, and after the op's own writes."""
+        walk, trace, outer = self._walk, self._trace, self._walk.iteration
+        generates = source.name != output.name and buffers.is_map(output)
+        if not generates:
+            twins.pair(walk, source, output)
+        if len(source.regions) != len(output.regions):
+            raise walk.mismatch("the op has other regions in the output")
+        construct = self._constructs[output] = trace.open(is_parallel=output.dialect != "builtin")
+        exits = [Edge(construct.start)]
+        for ours, theirs in zip(source.regions, output.regions, strict=True):
+            start = trace.enter(construct)
+            walk.iteration = walk.fresh()
+            self._unknown_arguments(source, ours.blocks[0], theirs.blocks[0], generates)
+            self._body(ours.blocks[0], theirs.blocks[0])
+            self._later_blocks(theirs, construct)
+            exits.append(Edge(trace.tick()))
+            construct.edges += [Edge(construct.start, start), Edge(trace.now, start)]
+        walk.iteration, trace.source, trace.output = outer, source, output
+        end = trace.close(construct)
+        for edge in exits:
+            edge.to = end
+        construct.edges += exits
+        if ops.outlives(output.handle):
+            touched = (*trace.rows["access"], *trace.rows["write"])
+            touched += tuple((point, place) for point, _, place in trace.rows["call_argument"])
+            trace.lingering += [(end, *each) for each in touched if each[0] > construct.start]
+
+    def _unknown_arguments(self, op: Op, ours: Block, theirs: Block, generates: bool) -> None:
+        walk = self._walk
+        for value in theirs.arguments:
+            if is_shaped(value.type):
+                walk.root("read-only" if twins.is_tensor(value) else "unknown", value)
+            else:
+                walk.output[value] = walk.fresh()
+        for value in ours.arguments:
+            if generates:
+                key = "linalg.index", (("dim", f"{value.index} : i64"),), 0, "index"
+                walk.source[value] = walk.scalars.apply(key, walk.iteration)
+            elif not is_shaped(value.type):
+                walk.source[value] = walk.term(theirs.arguments[value.index])
+            else:
+                calls.name_argument(walk, value, walk.buffer(theirs.arguments[value.index]))
+
+
+def _entries(source: Op, output: Op) -> tuple[Block, Block]:
+    return source.regions[0].blocks[0], output.regions[0].blocks[0]
+
+
+def _affine(loop: Op) -> tuple[None, None, int]:
+    return None, None, loop.attribute("step").value
+
+
+def _changed(shape: Shape, given: Shape, point: int) -> list[int]:
+    """Return the dimensions that were taken to keep their size, and do not."""
+    if isinstance(shape, tuple) and isinstance(given, tuple) and len(shape) == len(given):
+        pairs = list(zip(shape, given, strict=True))
+    else:
+        pairs = [(shape, given)]  # type: ignore[list-item]
+    return [dim for dim, (a, b) in enumerate(pairs) if a != b and not _is_fresh(a, point)]
+
+
+def _is_fresh(size: Shape, point: int) -> bool:
+    symbol = None if isinstance(size, tuple) else as_symbol(size)
+    return symbol is not None and symbol.born == point

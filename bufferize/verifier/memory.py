@@ -1,0 +1,147 @@
+"""Memory that the source names: its memrefs and globals, and the tensors that show them."""
+
+from __future__ import annotations
+
+from bufferize.ir.nodes import Op, Value
+from bufferize.ir.types import MemRef
+from bufferize.verifier.trace import Buffer, Name, Place, Shape, Tensor, Version
+from bufferize.verifier.walk import Walk
+from bufferize.verifier.windows import ALL, Window
+
+
+def origin(walk: Walk, buffer: Buffer, is_own: bool) -> Name:
+    """Name new memory, or, unless it `is_own`, memory that other names may show too."""
+    name = Name(buffer)
+    if is_own:
+        walk.trace.created.append((walk.trace.tick(), name, buffer.place))
+    else:
+        walk.trace.add("name_from", name, 0)
+    return name
+
+
+def pair(walk: Walk, name: Name, buffer: Buffer) -> None:
+    """Require that the output uses `buffer` where the source uses `name`."""
+    if name.buffer is None:
+        assert name.exports is not None
+        (point, tensor), name.buffer = name.exports, buffer
+        walk.same_shape(tensor.shape, buffer.shape)
+        walk.trace.created.append((point, name, buffer.place))
+        walk.trace.read(tensor.version, buffer.place, point=point)
+        for version in walk.unbound.pop(name, ()):
+            version.parent, version.is_made_of_others = None, False
+            _shows(walk, version, name)
+    elif name.buffer.place is not buffer.place:
+        raise walk.mismatch("the output has another memref than the source", wrong=True)
+
+
+def touches(walk: Walk, name: Name, writes: bool, point: int = 0) -> None:
+    """Note that an op of the source, which both sides have, reads or writes `name`."""
+    assert name.buffer is not None
+    point, place = point or walk.trace.tick(), name.buffer.place
+    walk.trace.add("name_access", point, name.first, place)
+    walk.trace.add("access", point, place)
+    if writes:
+        walk.trace.add("write", point, place)
+
+
+def touches_outside(walk: Walk) -> None:
+    """Note that code that we cannot see runs."""
+    place = walk.programs.outside.whole
+    touches(walk, origin(walk, Buffer(place, ()), is_own=False), writes=True)
+
+
+def shape_of(name: Name) -> Shape:
+    if name.buffer is not None:
+        return name.buffer.shape
+    assert name.exports is not None
+    return name.exports[1].shape
+
+
+def stores(walk: Walk, version: Version, place: Place) -> None:
+    """Note that the source puts a tensor into `place`, so that the output must have by now."""
+    walk.trace.read(version, place)
+    walk.trace.add("store", walk.trace.now, place)
+
+
+def materializes(walk: Walk, tensor: Tensor, name: Name, op: Op) -> None:
+    if name.buffer is None:
+        raise walk.mismatch("the destination is a to_buffer that the output has not used yet")
+    if isinstance(tensor.shape, tuple) and isinstance(name.buffer.shape, tuple):
+        walk.given(tensor.shape, name.buffer.shape)
+    if op.attribute("restrict") is not None:
+        walk.trace.add("restricted", name.buffer.place.root.memory)
+    stores(walk, tensor.version, name.buffer.place)
+
+
+def exported(walk: Walk, tensor: Tensor) -> Name:
+    return Name(None, exports=(walk.trace.tick(), tensor))
+
+
+def imported(walk: Walk, op: Op) -> tuple[Version, Shape]:
+    """Return the tensor of a `to_tensor`."""
+    name, version = walk.name(op.uses[0].value), Version(walk.trace.tick())
+    if name.buffer is None:
+        assert name.exports is not None
+        version.parent, version.is_made_of_others = name.exports[1].version, True
+        walk.unbound[name].append(version)
+        return version, shape_of(name)
+    _shows(walk, version, name)
+    if op.attribute("restrict") is not None:
+        walk.trace.add("restricted", name.buffer.place.root.memory)
+    if op.attribute("writable") is not None:
+        version.home = name.buffer.place
+    return version, name.buffer.shape
+
+
+def _shows(walk: Walk, version: Version, name: Name) -> None:
+    assert name.buffer is not None
+    point, version.born = version.born, version.born + 1
+    touches(walk, name, writes=False, point=point)
+    holds(walk, version, name.buffer.place)
+
+
+def holds(walk: Walk, version: Version, place: Place) -> None:
+    """Note that `place` holds `version` when that is born."""
+    walk.trace.add("born_in", version, place)
+    walk.seen(version, place)
+
+
+def global_place(walk: Walk, op: Op) -> Place:
+    root = walk.programs.global_root(walk.function, op.attribute("global"))
+    if root is None:
+        raise walk.mismatch("the output lacks this global")
+    return root.whole
+
+
+def loaded(walk: Walk, op: Op) -> Version:
+    name = origin(walk, Buffer(global_place(walk, op), ()), is_own=False)
+    version = Version(walk.trace.tick())
+    _shows(walk, version, name)
+    return version
+
+
+# A tensor's home is a writable memref that it was made of, or an argument. An update may write a
+# memref there, and a materialization must write either.
+
+
+def descends(walk: Walk, version: Version, parent: Version, window: Window = ALL) -> None:
+    if parent.home is not None:
+        version.home = parent.home.cut(window)
+        walk.trace.add("descends", version, parent)
+
+
+def updates(walk: Walk, version: Version, old: Version, window: Window = ALL) -> None:
+    if old.home is not None and old.home.root.kind not in ("argument", "read-only"):
+        descends(walk, version, old)
+        walk.trace.add("store", walk.trace.tick(), old.home.cut(window))
+
+
+def reaches_home(walk: Walk, version: Version, old: Version) -> None:
+    if old.home is not None:
+        walk.trace.read(version, old.home)
+        walk.trace.add("materializes", walk.trace.now, old)
+
+
+def is_named(value: Value) -> bool:
+    """Say whether a value of the source is a memref."""
+    return isinstance(value.type, MemRef)

@@ -1,0 +1,136 @@
+"""Give each scalar of either program its term. Pure ops on equal terms give equal terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Sequence
+
+from bufferize.ir.attributes import affine_terms
+from bufferize.ir.bindings import Handle
+from bufferize.ir.fragments import all_attributes
+from bufferize.ir.nodes import Op
+from bufferize.ir.ops import DIALECTS
+from bufferize.verifier.terms import Symbol, Term, born
+from bufferize.verifier.trace import Shape, Version
+
+_PURE_DIALECTS = frozenset({"arith", "complex", "index", "math", "ub", "vector"})
+_AFFINE = frozenset({"affine.apply", "affine.max", "affine.min"})
+_RING = {
+    "arith.addi": lambda a, b: a + b,
+    "arith.muli": lambda a, b: a * b,
+    "arith.subi": lambda a, b: a - b,
+}
+_RING |= {f"index.{name[6:9]}": apply for name, apply in _RING.items()}
+_DIVIDES = re.compile(r"(?:arith|index)\.(?:(?:ceil|floor)?div|rem)[su]")
+_UNSTATED = ("operandSegmentSizes", "resultSegmentSizes")
+
+
+def is_shaped(type: object) -> bool:
+    """Say whether an outline's type is a tensor or a memref. The others are text."""
+    return not isinstance(type, str)
+
+
+def is_pure(op: Op) -> bool:
+    """Say whether `op` only computes scalars from scalars."""
+    if not op.results or op.regions or any(is_shaped(use.value.type) for use in op.uses):
+        return False
+    is_known = op.dialect in _PURE_DIALECTS or op.name in _AFFINE or op.name == "linalg.index"
+    return is_known and not any(is_shaped(result.type) for result in op.results)
+
+
+class Scalars:
+    """The terms that have been computed so far. `may_trap` says so of the last op."""
+
+    def __init__(self) -> None:
+        self._symbols: dict[Hashable, Symbol] = {}
+        self._texts: dict[Handle, str] = {}
+        self.may_trap = False
+
+    def apply(self, op: Hashable, *operands: Term) -> Term:
+        """Return the one term for `op` of `operands`."""
+        return self._symbol(op, operands).term
+
+    def named(self, version: Version) -> Term:
+        """Return the one term for all elements of `version`."""
+        return self._symbols.setdefault(version, Symbol(version.born)).term
+
+    def _symbol(self, op: Hashable, operands: Sequence[Term]) -> Symbol:
+        key = op, *operands
+        if key not in self._symbols:
+            self._symbols[key] = Symbol(born(*operands), op, tuple(operands))
+        return self._symbols[key]
+
+    def constant(self, attribute: Handle) -> Term:
+        text = self.text(attribute)
+        number, _, type = text.partition(" : ")
+        return int(number) if type == "index" else self.apply(text)
+
+    def size(self, shape: Shape, dim: Term) -> Term:
+        """Return a size of `shape`."""
+        if isinstance(shape, tuple) and isinstance(dim, int) and 0 <= dim < len(shape):
+            return shape[dim]
+        symbol = self._symbol("size", (dim, *shape) if isinstance(shape, tuple) else (dim, shape))
+        symbol.lower[:] = [0]
+        return symbol.term
+
+    def rank(self, shape: Shape) -> Term:
+        return len(shape) if isinstance(shape, tuple) else self.apply("rank", shape)
+
+    def cast(self, shape: Shape, static: Sequence[int | None] | None) -> Shape:
+        """Return `shape` with what a type says of it."""
+        if static is None:
+            return shape
+        return tuple(self.size(shape, d) if n is None else n for d, n in enumerate(static))
+
+    def text(self, attribute: Handle) -> str:
+        if attribute not in self._texts:
+            self._texts[attribute] = str(attribute)
+        return self._texts[attribute]
+
+    def attributes(self, op: Op) -> tuple[tuple[str, str], ...]:
+        """Return the attributes that say what `op` computes."""
+        if not len(op.handle.attributes):
+            return ()
+        is_known = op.dialect in DIALECTS or op.dialect in _PURE_DIALECTS
+        named = (op.attributes() if is_known else all_attributes(op.handle)).items()
+        return tuple(sorted((name, self.text(a)) for name, a in named if name not in _UNSTATED))
+
+    def evaluate(self, op: Op, operands: Sequence[Term]) -> list[Term]:
+        """Return the results of a pure op."""
+        name, is_index = op.name, op.results[0].type == "index"
+        self.may_trap = bool(_DIVIDES.match(name)) and not self._is_positive(operands[1])
+        if name in ("arith.constant", "index.constant") and not op.results[0].type.startswith("v"):
+            return [self.constant(op.attribute("value"))]
+        if is_index and name in _RING:
+            return [_RING[name](*operands)]  # type: ignore[no-untyped-call]
+        if name in _AFFINE:
+            operands = affine_terms(op.attribute("map").value, operands, self._divide)
+            return [self._extreme(name.endswith("min"), operands)]
+        if is_index and name in ("arith.minsi", "arith.maxsi"):
+            return [self._extreme("min" in name, operands)]
+        key = name, self.attributes(op)
+        return [self.apply((*key, result.index, result.type), *operands) for result in op.results]
+
+    def _is_positive(self, term: Term) -> bool:
+        if isinstance(term, int):
+            return term > 0
+        return any(re.match("[1-9]", str(s.op)) for (s, *_) in filter(None, term.monomials))
+
+    def _divide(self, how: str, a: Term, b: Term) -> Term:
+        if not (isinstance(b, int) and b > 0):
+            self.may_trap = True
+            return self.apply(how, a, b)
+        if isinstance(a, int):
+            return {"mod": a % b, "floordiv": a // b, "ceildiv": -(-a // b)}[how]
+        symbol = self._symbol(how, (a, b))
+        if how == "mod":
+            symbol.lower[:], symbol.upper[:] = [0], [b - 1]
+        return symbol.term
+
+    def _extreme(self, is_least: bool, terms: Sequence[Term]) -> Term:
+        numbers = [term for term in terms if isinstance(term, int)]
+        if len(terms) == 1 or len(numbers) == len(terms):
+            return (min if is_least else max)(numbers) if numbers else terms[0]
+        symbol = self._symbol("min" if is_least else "max", terms)
+        (symbol.upper if is_least else symbol.lower)[:] = terms
+        return symbol.term

@@ -1,0 +1,217 @@
+"""The state of a walk through one function of both programs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from bufferize.ir.bindings import Handle
+from bufferize.ir.builder import mixed
+from bufferize.ir.nodes import Op, Value
+from bufferize.verifier.programs import Programs
+from bufferize.verifier.terms import Symbol, Term, as_symbol, size_symbol, substitute
+from bufferize.verifier.trace import (
+    Buffer,
+    Mismatch,
+    Name,
+    Place,
+    Root,
+    Scope,
+    Shape,
+    Tensor,
+    Trace,
+    Version,
+)
+from bufferize.verifier.windows import Window, cut
+
+Slice = tuple[list[Term], list[Term], list[Term]]
+"""Offsets, sizes and strides."""
+
+
+class _Claim(NamedTuple):
+    a: Term
+    b: Term
+    point: int
+    what: str
+
+
+class Walk:
+    """`source` and `output` give the meaning of each value that has been passed.
+
+    `varying` holds the joins, and sizes of joins, that were wrongly taken not to change.
+    """
+
+    def __init__(self, programs: Programs, function: Op, varying: set[Hashable]) -> None:
+        self.function = function
+        self.programs = programs
+        self.scalars = programs.scalars
+        self.trace = Trace(programs.clock)
+        self.varying = varying
+        self.source: dict[Value, Term | Tensor | Name] = {}
+        self.output: dict[Value, Term | Buffer] = {}
+        self.iteration: Term = 0
+        """Stands for the indices of the innermost structured op."""
+        self.unbound: defaultdict[Name, list[Version]] = defaultdict(list)
+        """The tensors that are made of a `to_buffer` whose twin is not known yet."""
+        self.contributed: dict[Value, Tensor] = {}
+        """Each shared output of a `scf.forall`, with what its thread has put in so far."""
+        self.returned: list[list[Buffer | None]] = []
+        self._seen_in: defaultdict[Version, list[Place]] = defaultdict(list)
+        self._copied_from: dict[Place, Place] = {}
+        self._claims: list[_Claim] = []
+
+    # The values of either side.
+
+    def term(self, value: Value) -> Term:
+        term = self.source[value] if value in self.source else self.output[value]
+        assert not isinstance(term, Tensor | Name | Buffer)
+        return term
+
+    def terms(self, op: Op, start: int = 0) -> list[Term]:
+        return [self.term(use.value) for use in op.uses[start:]]
+
+    def tensor(self, value: Value) -> Tensor:
+        tensor = self.source[value]
+        assert isinstance(tensor, Tensor)
+        return tensor
+
+    def name(self, value: Value) -> Name:
+        name = self.source[value]
+        assert isinstance(name, Name)
+        return name
+
+    def buffer(self, value: Value) -> Buffer:
+        buffer = self.output[value]
+        if not isinstance(buffer, Buffer):
+            raise self.mismatch("the output has a scalar where a buffer belongs")
+        return buffer
+
+    def sizes(self, shape: Shape) -> tuple[Term, ...]:
+        if not isinstance(shape, tuple):
+            raise self.mismatch("the rank of a buffer is not known")
+        return shape
+
+    def slice(self, op: Op, first: int) -> Slice:
+        """Read `static_offsets`, `static_sizes` and `static_strides`, and their operands."""
+        rest = iter(self.terms(op, first))
+        offsets, sizes, strides = (
+            mixed(op.integers(f"static_{name}"), rest) for name in ("offsets", "sizes", "strides")
+        )
+        return offsets, sizes, strides
+
+    def window(self, shape: Shape, slice: Slice) -> Window:
+        return cut(self.sizes(shape), *slice)
+
+    def source_terms(self, indices: Sequence[int | Handle]) -> list[Term]:
+        outline = self.programs.source
+        return [i if isinstance(i, int) else self.term(outline.value(i)) for i in indices]
+
+    def fresh(self) -> Term:
+        return Symbol(self.trace.now).term
+
+    def fresh_shape(self, static: Sequence[int | None] | None) -> Shape:
+        if static is None:
+            return self.fresh()
+        return tuple(size_symbol(self.trace.now) if n is None else n for n in static)
+
+    def root(self, kind: str, value: Value) -> Buffer:
+        """Say that the output's `value` is all of some memory that exists from now on."""
+        buffer = Buffer(Root(kind, self.trace.now).whole, self.fresh_shape(value.type.shape))
+        self.output[value] = buffer
+        return buffer
+
+    def arguments_returned(self) -> list[int | None]:
+        """Return, for each result of the function, the argument that it surely is."""
+        numbers = {root.whole: index for _, index, root in self.trace.rows["parameter"]}
+        given = zip(*self.returned, strict=True)
+        found = ({buffer and numbers.get(buffer.place) for buffer in each} for each in given)
+        return [each.pop() if len(each) == 1 else None for each in found]
+
+    # What must be equal.
+
+    def mismatch(self, message: str, wrong: bool = False) -> Mismatch:
+        return Mismatch(message, self.trace.source, self.trace.output, wrong)
+
+    def same(self, a: Term, b: Term, what: str) -> None:
+        """Require two terms to be equal. `check_claims` decides."""
+        if a != b:
+            self._claims.append(_Claim(a, b, self.trace.tick(), what))
+
+    def same_shape(self, a: Shape, b: Shape) -> None:
+        if isinstance(a, tuple) != isinstance(b, tuple):
+            ranked, other = (a, b) if isinstance(a, tuple) else (b, a)
+            a, b = ranked, self.scalars.cast(other, [None] * len(self.sizes(ranked)))
+        if not isinstance(a, tuple) or not isinstance(b, tuple):
+            return  # Without a rank there are no windows, so all of a buffer is always meant.
+        if len(a) != len(b):
+            raise self.mismatch("the buffer has another rank than the tensor", wrong=True)
+        for x, y in zip(a, b, strict=True):
+            self.same(x, y, "a size")
+
+    def given(self, a: Sequence[Term], b: Sequence[Term]) -> None:
+        """Note that the source's op is undefined unless these sizes are equal."""
+        self.trace.scope.equal += [(x, y) for x, y in zip(a, b, strict=False) if x != y]
+
+    def check_claims(self) -> None:
+        known: dict[Scope, dict[Term, Term]] = {}
+        for a, b, point, what in self._claims:
+            scope, source, output = self.trace.moments[point]
+            if scope not in known:
+                known[scope] = {}
+                for x, y in (pair for each in scope.chain() for pair in each.equal):
+                    _equate(known[scope], x, y)
+            if self._normal(a, known[scope]) != self._normal(b, known[scope]):
+                wrong = isinstance(a, int) and isinstance(b, int)
+                how = "differs from" if wrong else "is not known to equal"
+                raise Mismatch(f"{what} in the output {how} the source's", source, output, wrong)
+
+    def _normal(self, term: Term, equal: dict[Term, Term], depth: int = 12) -> Term:
+        term = _find(equal, term)
+        if isinstance(term, int) or not depth or not equal:
+            return term
+        values = {}
+        for symbol in {symbol for monomial in term.monomials for symbol in monomial}:
+            value = _find(equal, symbol.term)
+            if value == symbol.term and symbol.operands:
+                operands = [self._normal(each, equal, depth - 1) for each in symbol.operands]
+                value = self.scalars.apply(symbol.op, *operands)
+            values[symbol] = value
+        return _find(equal, substitute(term, values))
+
+    # Guesses, for ops whose buffers cannot be told by their position. The rules check them.
+
+    def seen(self, version: Version, place: Place) -> None:
+        self._seen_in[version].append(place)
+
+    def copied(self, source: Place, target: Place) -> None:
+        self._copied_from[target] = source
+
+    def may_hold(self, place: Place, version: Version) -> bool:
+        """Guess whether `place` holds `version`."""
+        likely = set(self._likely(version, 16))
+        return place in likely or self._copied_from.get(place) in likely
+
+    def _likely(self, version: Version, depth: int) -> Iterator[Place]:
+        yield from self._seen_in[version]
+        if depth and (whole := version.parent or version.rest):
+            for place in self._likely(whole, depth - 1):
+                yield place.cut(version.window)
+
+
+def _find(equal: dict[Term, Term], term: Term) -> Term:
+    while term in equal:
+        term = equal[term]
+    return term
+
+
+def _equate(equal: dict[Term, Term], a: Term, b: Term) -> None:
+    """Let a number stand for its class, or else a computed term, or else the oldest symbol."""
+
+    def rank(term: Term) -> tuple[int, int]:
+        symbol = as_symbol(term)
+        return (0, 0) if isinstance(term, int) else (2, symbol.id) if symbol else (1, 0)
+
+    first, second = sorted((_find(equal, a), _find(equal, b)), key=rank)
+    if first != second and not isinstance(second, int):
+        equal[second] = first

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bufferize.verifier.parts import Part, shifted
+from bufferize.verifier.parts import Part, earlier, shifted
 from bufferize.verifier.terms import Term, at_most, born
 from bufferize.verifier.trace import Construct, Place, Root
 from bufferize.verifier.windows import ALL, Window, compose, disjoint, within
@@ -19,9 +19,11 @@ def are_apart(a: Place, part: Part, b: Place, how: int | Construct, since: int) 
         return _threads_apart(how, a, b)
     if how == _LOCKSTEP and a is b and not 0 < since <= a.window.born:
         return True
-    if since:
-        return disjoint(shifted(a.window, since), shifted(b.window, since))
-    return (part.inside(a.window) if a.window.path else part).misses(b.window)
+    needed = part.inside(a.window) if a.window.path else part
+    needed = earlier(needed, since) if since else needed
+    # What is touched through a view lies in the view's base.
+    written = (place.window for place in (b, *b.bases))
+    return any(needed.misses(shifted(window, since) if since else window) for window in written)
 
 
 def surely_overlap(a: Place, part: Part, b: Place) -> bool:

@@ -169,6 +169,9 @@ class BlockWalk:
             self._control(source, op)
         elif op.name == "arith.select" and is_shaped(op.results[0].type):
             buffers.select(walk, op)
+        elif buffers.lists_sizes(op):
+            buffers.write(walk, walk.buffer(op.regions[0].blocks[0].ops[1].uses[1].value))
+            walk.output[op.results[0]] = walk.fresh()
         elif op.name == "memref.reshape":
             buffers.reshaped(walk, op, walk.fresh())
         elif source and expands:

@@ -231,6 +231,15 @@ def _filled_by_loops(walk: Walk, op: Op) -> tuple[Buffer, Place, Term] | None:
     return buffer, buffer.place, walk.term(element)
 
 
+def lists_sizes(op: Op) -> bool:
+    """Say whether `op` is the loop that stores the sizes of an unranked memref in a table."""
+    if op.name != "scf.for" or len(op.results) != 1:
+        return False
+    body = op.regions[0].blocks[0].ops
+    names = [each.name for each in body] == ["memref.dim", "memref.store", "arith.muli", "scf.yield"]
+    return names and body[0].uses[0].value.type.shape is None
+
+
 def guarded_free(op: Op) -> list[Op] | None:
     """Return the ops in a `scf.if` that does nothing but free a buffer."""
     if op.name != "scf.if" or op.results or len(op.regions) != 1:

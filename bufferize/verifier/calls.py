@@ -95,6 +95,7 @@ def call(walk: Walk, source: Op, output: Op) -> None:
                 trace.add("root_within", buffer.place.root, operand.place)
         if memory.is_named(ours):
             walk.source[ours] = twins.unknown_name(walk, source, buffer)
+            trace.created.append((trace.tick(), walk.name(ours), buffer.place))
             continue
         name_argument(walk, ours, buffer)
         if index is not None and twins.is_tensor(source.uses[index].value):

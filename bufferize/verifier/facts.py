@@ -66,8 +66,8 @@ class _Facts:
         self.rows: defaultdict[str, list[Row]] = defaultdict(list)
         self._numbers = _Numbers()
         self._regions: dict[int, Construct] = {}
-        groups = Groups(programs.outside, traces.values())
         called = {callee for trace in traces.values() for _, callee in trace.rows["call"]}
+        groups = Groups(programs.outside, traces.values(), called)
         for function, trace in traces.items():
             self._complete(programs, trace, groups, function.id if function.id in called else 0)
             for name, rows in trace.rows.items():

@@ -17,7 +17,7 @@ from bufferize.verifier import buffers, calls, memory, twins
 from bufferize.verifier.blocks import BlockWalk
 from bufferize.verifier.parts import Counter
 from bufferize.verifier.scalars import is_shaped
-from bufferize.verifier.terms import Symbol, Term, as_symbol, at_most
+from bufferize.verifier.terms import Symbol, Term, as_symbol, at_most, born
 from bufferize.verifier.trace import Buffer, Construct, Edge, Name, Shape, Tensor, Version
 from bufferize.verifier.walk import Walk
 
@@ -73,7 +73,11 @@ class Flow:
                 is_detour = last.name == "cf.br" and len(arrivals) == 1
                 is_detour = is_detour and self._is_added(last, source)
                 if is_detour:
-                    self._detour, self._waiting[block] = arrivals[0], [arrivals[0]._replace(target=None)]
+                    self._detour = arrival = arrivals[0]
+                    self._waiting[block] = [arrival._replace(target=None)]
+                    for value, given in zip(block.arguments, arrival.output, strict=True):
+                        if not is_shaped(value.type):
+                            self._walk.output[value] = self._walk.term(given)
                 self._enter(block)
                 self._body(None if is_detour else source, block)
 
@@ -207,7 +211,8 @@ class Flow:
         edge.to = self._entered[target]
         for value, operand in zip(_values(target)[first:], passed, strict=True):
             if not is_shaped(value.type):
-                edge.flags[walk.term(value)] = walk.term(operand)
+                if born(walk.term(value)) == edge.to:
+                    edge.flags[walk.term(value)] = walk.term(operand)
                 continue
             (place, shape, _), given = walk.buffer(value), walk.buffer(operand)
             if place.root.born == edge.to:

@@ -117,10 +117,12 @@ class Guards:
         add("guard", guard, max(map(_born, conditions), default=0), join)
         for condition, holds in guard.literals:
             add("guard_has", guard, (condition,), int(holds))
-            if isinstance(condition, frozenset) and not holds:
-                a, b = condition
-                add("guard_separates", guard, a, b)
-                add("guard_separates", guard, b, a)
+            if isinstance(condition, frozenset):
+                a, b = sorted(condition, key=lambda root: -root.born)
+                if holds:
+                    add("guard_equates", guard, a, b)
+                else:
+                    self._trace.rows["guard_separates"] += [(guard, a, b), (guard, b, a)]
         for edge in self._edges[join] if join else ():
             for before in _both(*(self._before(edge, *literal) for literal in guard.literals)):
                 add("guard_input", edge, guard, self._kept(before))

@@ -18,8 +18,9 @@ class Part(NamedTuple):
     holes: tuple[Window, ...] = ()
 
     @property
-    def born(self) -> int:
-        return max(window.born for window in (self.focus, *self.holes))
+    def births(self) -> set[int]:
+        """The points at which the scalars of its windows are born."""
+        return self.focus.births.union(*(hole.births for hole in self.holes))
 
     def misses(self, window: Window) -> bool:
         if disjoint(self.focus, window):

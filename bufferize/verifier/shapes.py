@@ -8,6 +8,8 @@ from bufferize.verifier.terms import Term, product
 from bufferize.verifier.trace import Shape
 from bufferize.verifier.walk import Walk
 
+_INERT = ("arith.constant", "linalg.index")
+
 
 def reshaped(walk: Walk, op: Op, shape: Shape) -> Shape:
     """Return the shape after a cast, an `expand_shape` or a `collapse_shape`."""
@@ -45,9 +47,10 @@ def read_sizes(walk: Walk, table: Term, type: str, static: tuple[int | None, ...
 def uniform_body(walk: Walk, op: Op) -> Term | None:
     """Return the scalar that the body of `op` yields for every element, if there is one."""
     *constants, end = op.regions[0].blocks[0].ops
-    if len(end.uses) != 1 or any(each.name != "arith.constant" for each in constants):
+    if len(end.uses) != 1 or any(each.name not in _INERT for each in constants):
         return None
     value = end.uses[0].value
     if value.block is not end.block:
         return walk.term(value)
-    return value.op and walk.scalars.evaluate(value.op, [])[0]
+    is_constant = value.op is not None and value.op.name == "arith.constant"
+    return walk.scalars.evaluate(value.op, [])[0] if value.op and is_constant else None

@@ -1,6 +1,6 @@
 """Work out the windows that the rules may ask for, since rules cannot make new ones.
 
-A row that is missing here costs a proof, and never gives one.
+A missing row costs a proof, and never gives one. Only `part_earlier` must be complete.
 """
 
 from __future__ import annotations
@@ -144,11 +144,10 @@ class Tables:
             if part in asked[version]:
                 return
             asked[version].add(part)
-            self._trace.add("part_born", part, part.born)
             if version not in waiting:
                 heappush(youngest, (-version.born, id(version), version))
             waiting.setdefault(version, []).append(part)
-            for edge in self._back_edges(0 if version.scalar is not None else version.born, part):
+            for edge in self._back_edges(version, part):
                 before = earlier(part, edge.to, edge.counter)
                 self._trace.add("part_earlier", edge, part, before)
                 ask(version, before)
@@ -168,13 +167,15 @@ class Tables:
                         self._trace.add("component_part", component, part, taken)
                         ask(component.input, taken)
 
-    def _back_edges(self, born: int, part: Part) -> Iterator[Edge]:
-        """Yield the back edges after `born` of the loops in which `part` changes."""
-        windows = {window.born for window in (part.focus, *part.holes) if window.born > born}
-        moments = self._trace.moments
-        scopes = (scope for at in windows for scope in moments[at - at % 2].scope.chain())
+    def _back_edges(self, version: Version, part: Part) -> Iterator[Edge]:
+        """Yield the back edges of the loops in which `part` changes, and `version` does not."""
+        born, moments = version.born if version.scalar is None else 0, self._trace.moments
+        births = {at for at in part.births if at > born}
+        scopes = (scope for at in births for scope in moments[at - at % 2].scope.chain())
         for construct in {scope.construct for scope in scopes}:
-            yield from (e for e in construct.edges if born < e.to <= min(e.start, max(windows)))
+            for edge in construct.edges:
+                if born < edge.to <= min(edge.start, max(births)):
+                    yield edge
 
     def _find_covers(self) -> None:
         rows = self._trace.rows

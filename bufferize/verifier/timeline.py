@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from bufferize.verifier.trace import Construct, Root, Trace
 
@@ -14,8 +14,8 @@ _VISIBLE = ("unknown", "outside", "global")
 class Groups:
     """Roots are in one group if one may be, or may lie in, the other."""
 
-    def __init__(self, outside: Root, traces: Iterable[Trace]) -> None:
-        self._outside = outside
+    def __init__(self, outside: Root, traces: Iterable[Trace], called: Container[int]) -> None:
+        self._outside, self._called = outside, called
         self._leaders: dict[Root, Root] = {}
         for trace in traces:
             for a, b in self._links(trace):
@@ -37,6 +37,7 @@ class Groups:
                 yield from ((join, place.root) for join, place in edge.places.items())
         yield from ((root, place.root) for root, place in rows["root_within"])
         yield from ((self._outside, place.root) for (place,) in rows["escapes"])
+        yield from ((self._outside, r) for f, _, r in rows["parameter"] if f in self._called)
         # A result may be an operand, or whatever the callee returns.
         results = {point: root for point, _, _, root in rows["call_result"]}
         yield from ((self._outside, root) for *_, root in rows["call_result"])

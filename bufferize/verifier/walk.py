@@ -98,6 +98,10 @@ class Walk:
         offsets, sizes, strides = (
             mixed(op.integers(f"static_{name}"), rest) for name in ("offsets", "sizes", "strides")
         )
+        for symbol in filter(None, map(as_symbol, sizes)):
+            moment = self.trace.moments.get(symbol.born)
+            if moment and moment.scope is self.trace.scope and 0 not in symbol.lower:
+                symbol.lower.append(0)  # Wherever it exists, it comes to be a size.
         return offsets, sizes, strides
 
     def window(self, shape: Shape, slice: Slice) -> Window:

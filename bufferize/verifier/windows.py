@@ -10,7 +10,7 @@ from collections.abc import Hashable, Sequence
 from itertools import product as combinations
 from typing import NamedTuple
 
-from bufferize.verifier.terms import Term, at_most, born, product
+from bufferize.verifier.terms import Term, at_most, product, symbols
 
 _ENUMERATED = 4096
 """Static windows of up to this many elements are compared element by element, if all else fails."""
@@ -50,11 +50,13 @@ _Strided = tuple[Term, list[tuple[Term, Term]]]
 class Window:
     """Each box of `path` is cut from the one before. Equal keys mean equal elements and order."""
 
-    __slots__ = ("_hash", "born", "key", "path", "strided")
+    __slots__ = ("_hash", "births", "born", "key", "path", "strided")
 
     def __init__(self, path: tuple[Box, ...]) -> None:
         self.path = path
-        self.born = born(*(term for box in path for range in box.ranges for term in range))
+        terms = (term for box in path for range in box.ranges for term in range)
+        self.births = {symbol.born for symbol in symbols(*terms)}
+        self.born = max(self.births, default=0)
         self.strided = _strided(path)
         self.key: Hashable = path
         if self.strided:

@@ -4,12 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bufferize.api import Analysis, Bufferized, analyze, audit, explain, rewrite
+    from bufferize.api import Analysis, Bufferized, analyze, audit, explain, rewrite, verify
     from bufferize.errors import BufferizeError
     from bufferize.extensions import load_descriptions, model
     from bufferize.options import Options
     from bufferize.options.op_filter import OpFilter
     from bufferize.reports.results import Audited, Explained
+    from bufferize.reports.verdict import Verified
 
 __version__ = "0.1.0"
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Explained",
     "OpFilter",
     "Options",
+    "Verified",
     "__version__",
     "analyze",
     "audit",
@@ -27,6 +29,7 @@ __all__ = [
     "load_descriptions",
     "model",
     "rewrite",
+    "verify",
 ]
 
 _HOMES = {
@@ -37,12 +40,14 @@ _HOMES = {
     "Explained": "reports.results",
     "OpFilter": "options.op_filter",
     "Options": "options",
+    "Verified": "reports.verdict",
     "analyze": "api",
     "audit": "api",
     "explain": "api",
     "load_descriptions": "extensions",
     "model": "extensions",
     "rewrite": "api",
+    "verify": "api",
 }
 
 

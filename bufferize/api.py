@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from bufferize.job import Job
     from bufferize.memory import Plan
     from bufferize.reports.results import Audited, Explained
+    from bufferize.reports.verdict import Verified
 
 
 class _BindingsModule(Protocol):
@@ -159,6 +160,13 @@ def audit(
     if function_boundaries is None and given.bufferize_function_boundaries:
         function_boundaries = True
     return Audited(Auditor(_source(source), given, function_boundaries))
+
+
+def verify(source: _Input, output: _Input, options: Options | None = None) -> Verified:
+    """Prove that `output`, which any tool has made of `source`, does what that does."""
+    from bufferize.reports.verdict import Verified
+
+    return Verified(_source(source), _source(output), _checked(options))
 
 
 def _job(source: Analysis | _Input, options: Options | None, named: bool) -> Job:

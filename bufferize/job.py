@@ -52,4 +52,8 @@ class Job:
     def rewrite(self, skip_filtered: bool = False) -> Rewritten:
         """Bufferize a module of its own."""
         progress.stage("analyzing and rewriting")
+        if self.options.verify:
+            from bufferize.verifier.option import rewrite_verified
+
+            return rewrite_verified(self.outline(), self.relations, self.options, skip_filtered)
         return rewrite_module(self.outline(), self.relations, self.options, skip_filtered)

@@ -36,12 +36,17 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 
 def read_source(arguments: argparse.Namespace) -> Source:
     """Return the MLIR that `input` names, and get the bindings and `--ops` ready for it."""
+    _prepare(arguments)
+    return source_at(arguments.input)
+
+
+def source_at(name: str) -> Source:
+    """Read a file, or standard input if `name` is "-"."""
     from bufferize.ir.source import Source
 
-    _prepare(arguments)
-    if arguments.input == "-":
+    if name == "-":
         return Source.from_bytes(sys.stdin.buffer.read(), "<stdin>")
-    return Source.from_file(Path(arguments.input))
+    return Source.from_file(Path(name))
 
 
 def job_from(

@@ -17,7 +17,7 @@ from bufferize.errors import suggestion
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[Any]"
 
-_COMMANDS = ("facts", "analyze", "rewrite", "query", "relations", "explain", "audit")
+_COMMANDS = ("facts", "analyze", "rewrite", "query", "relations", "explain", "audit", "verify")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

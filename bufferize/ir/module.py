@@ -66,6 +66,17 @@ class Module:
             raise BufferizeError(f"cannot write this module as bytecode {version}") from None
         return stream.getvalue()
 
+    def clone(self) -> "Module":
+        """Return a copy in the same context."""
+        return Module(self.operation.clone(False), self.name)
+
+    def take_body(self, other: "Module") -> None:
+        """Replace all ops by those of `other`."""
+        for op in reversed(list(operations_in(self.operation))):
+            op.erase()
+        for op in list(operations_in(other.operation)):
+            self.operation.regions[0].blocks[0].append(op)
+
     def place(self, location: Handle) -> Place:
         """Return the first file position inside `location`."""
         return place_of(location, self.name)

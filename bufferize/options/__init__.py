@@ -51,6 +51,7 @@ class Options:
         "fully-dynamic-layout-map", "the layout of buffers that come from unknown ops", _LAYOUTS[1:]
     )
     use_encoding_for_memory_space: bool = _option(False, "take memory spaces from tensor encodings")
+    verify: bool = _option(False, "prove the output right, or else compile more cautiously")
 
     op_filter: OpFilter | None = None
     infer_function_result_layout: bool | None = None
@@ -157,11 +158,11 @@ def parse_options(pairs: Iterable[tuple[str, str | None]]) -> dict[str, Any]:
 
 
 def option_rows(options: Options) -> list[tuple[str, str]]:
-    """Return the rows of the relation `option`. The filter has its own, and the engine has none."""
+    """Return the rows of the relation `option`. Only options that change decisions have one."""
     rows = []
     for name, spec in TEXT_OPTIONS.items():
         value = getattr(options, spec.field)
-        if name not in ("engine", "dialect-filter"):
+        if name not in ("engine", "dialect-filter", "verify"):
             for item in value if isinstance(value, tuple) else (value,):
                 rows.append((name, str(item).lower() if isinstance(item, bool) else str(item)))
     return rows

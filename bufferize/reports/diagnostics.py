@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from bufferize.reports import words
-from bufferize.reports.listing import Listing, Span
+from bufferize.reports.listing import Span
 from bufferize.reports.report import Link, Note, Reason, Spot
 
 _WIDTH = 100
@@ -18,13 +18,22 @@ _PLACES_SHOWN = 10
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
+class Lines(Protocol):
+    """What a diagnostic needs of a `Listing`."""
+
+    lines: list[str]
+    is_source: bool
+
+    def span(self, point: int) -> Span | None: ...
+
+
 def joined(lines: Iterable[str]) -> str:
     """Return the lines as text that is safe to print."""
     return "".join(_UNPRINTABLE.sub("\ufffd", line).rstrip() + "\n" for line in lines)
 
 
 def diagnostic(
-    listing: Listing,
+    listing: Lines,
     label: str,
     spot: Spot,
     function: str | None,
@@ -75,7 +84,7 @@ def _chain(chain: Sequence[Link], full: bool) -> list[str]:
     ]
 
 
-def _excerpt(listing: Listing, notes: Iterable[Note]) -> list[str]:
+def _excerpt(listing: Lines, notes: Iterable[Note]) -> list[str]:
     spans = [(listing.span(note.spot.point), note) for note in notes]
     marked = sorted((span, note) for span, note in spans if span is not None)
     digits = len(str(marked[-1][0].row + 1)) if marked and listing.is_source else 0

@@ -38,7 +38,7 @@ def report_frame(report: Report) -> pandas.DataFrame:
         for group in report.groups
         for item in group.items
     ]
-    return _frame(_ITEM, rows)
+    return frame(_ITEM, rows)
 
 
 def audit_frame(audit: Audit) -> pandas.DataFrame:
@@ -47,7 +47,7 @@ def audit_frame(audit: Audit) -> pandas.DataFrame:
         (verdict, *_where(each), _held(each.bytes), each.copied, *_why(each.spot, each.reasons))
         for verdict, each in _verdicts(audit)
     ]
-    return _frame(_FINDING, rows)
+    return frame(_FINDING, rows)
 
 
 def report_table(report: Report) -> str:
@@ -56,7 +56,7 @@ def report_table(report: Report) -> str:
         (_short(group.lead.spot), group_cost(group), *_words(group.lead.reasons))
         for group in report.groups
     ]
-    return _html(report_summary(report), ("Where", "Cost", "Cause", "Why", "Help"), rows)
+    return html_table(report_summary(report), ("Where", "Cost", "Cause", "Why", "Help"), rows)
 
 
 def audit_table(audit: Audit) -> str:
@@ -65,7 +65,9 @@ def audit_table(audit: Audit) -> str:
         (verdict, _short(each.spot), words.size(each.bytes), *_words(each.reasons))
         for verdict, each in _verdicts(audit)
     ]
-    return _html(audit_summary(audit), ("Verdict", "Where", "Size", "Cause", "Why", "Help"), rows)
+    return html_table(
+        audit_summary(audit), ("Verdict", "Where", "Size", "Cause", "Why", "Help"), rows
+    )
 
 
 def _verdicts(audit: Audit) -> Iterator[tuple[str, Finding]]:
@@ -106,13 +108,13 @@ def _short(spot: Spot) -> str:
     return (f"{spot.value} of " if spot.value else "") + spot.op + line
 
 
-def _frame(columns: dict[str, str], rows: Sequence[Sequence[object]]) -> pandas.DataFrame:
+def frame(columns: dict[str, str], rows: Sequence[Sequence[object]]) -> pandas.DataFrame:
     import pandas
 
     return pandas.DataFrame(rows, columns=list(columns), dtype=object).astype(columns)
 
 
-def _html(totals: Iterable[str], heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def html_table(totals: Iterable[str], heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Use no script and no style sheet, since many viewers of notebooks remove those."""
     parts = [f"<p><b>{'<br>'.join(map(_text, totals))}</b></p>"]
     if rows:

@@ -20,6 +20,7 @@ from bufferize.verifier.flow import Flow
 from bufferize.verifier.programs import Programs, path
 from bufferize.verifier.trace import Mismatch, Moment, Trace
 from bufferize.verifier.walk import Walk
+from bufferize.verifier.words import WORDS, Words
 
 _FRAMES_PER_REGION = 10
 _HOW_TO_LOCATE = "make the output from this very file, with -mlir-print-debuginfo"
@@ -31,6 +32,10 @@ class Site(NamedTuple):
     source: Op | None
     output: Op | None
 
+    @property
+    def op(self) -> Op | None:
+        return self.output or self.source
+
 
 class Finding(NamedTuple):
     """`what` names a fault of the rules, or is "differs", which `detail` then explains."""
@@ -41,6 +46,19 @@ class Finding(NamedTuple):
     at: Site
     cause: Site | None = None
     detail: str = ""
+
+    @property
+    def message(self) -> str:
+        """Say in one line what is not proved."""
+        if self.what not in WORDS:
+            return self.detail
+        names = [site.op.name if site and site.op else "" for site in (self.at, self.cause)]
+        text = WORDS[self.what].text.format(*names)
+        return text.replace("may be", "is").replace("may see", "sees") if self.is_wrong else text
+
+    @property
+    def words(self) -> Words:
+        return WORDS.get(self.what, Words("differs", "", "this op", ""))
 
 
 def verify_modules(source: Module, output: Module, options: Options) -> list[Finding]:
@@ -58,14 +76,18 @@ def verify_modules(source: Module, output: Module, options: Options) -> list[Fin
                 findings.append(Finding("differs", error.wrong, ours, at, None, error.message))
         faults = find_faults(programs, traces)
     sources = {theirs: ours for ours, theirs in pairs}
-    moments = {at: (f, m) for f, t in traces.items() for at, m in t.moments.items()} if faults else {}
+    moments = (
+        {at: (f, m) for f, t in traces.items() for at, m in t.moments.items()} if faults else {}
+    )
     seen = set()
     for fault in sorted(faults, key=lambda fault: (fault.point, not fault.is_sure, -fault.cause)):
         function, moment = moments[fault.point]
         if (key := (moment.source, moment.output)) not in seen:
             seen.add(key)
             cause = _site(moments[fault.cause][1]) if fault.cause in moments else None
-            findings.append(Finding(fault.what, fault.is_sure, sources[function], _site(moment), cause))
+            findings.append(
+                Finding(fault.what, fault.is_sure, sources[function], _site(moment), cause)
+            )
     return findings
 
 

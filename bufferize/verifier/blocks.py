@@ -40,7 +40,12 @@ class BlockWalk:
     """Each op of the source is opened, has the output's ops with its location, and is closed."""
 
     def __init__(
-        self, walk: Walk, source: Block | None, output: Block, control: Control, outer: BlockWalk | None
+        self,
+        walk: Walk,
+        source: Block | None,
+        output: Block,
+        control: Control,
+        outer: BlockWalk | None,
     ) -> None:
         self._walk, self._control, self._outer = walk, control, outer
         self._ops, self._emitted = list(_flat(source)), list(_flat(output))
@@ -92,6 +97,7 @@ class BlockWalk:
         self._note(op)
         if walk.scalars.may_trap:
             located = [self._ops[k] for k in self._at[self._location(op)]]
+            located = self._ops if op.parent.dialect == "linalg" else located
             if not any(each.name == op.name for each in located):
                 raise walk.mismatch("the output divides where the source may not")
 
@@ -101,6 +107,8 @@ class BlockWalk:
 
     def _find(self, op: Op) -> int | None:
         """Return the op of the source that `op` comes from, unless that has been closed."""
+        if op is self._emitted[-1] and op.name == "linalg.yield" and self._ops:
+            return len(self._ops) - 1  # A body that is not printed loses its locations.
         first = self._index + (not self._is_open)
         ahead = [k for k in self._at[self._location(op)] if k >= first]
         if len(ahead) > 1:
@@ -161,6 +169,9 @@ class BlockWalk:
         elif not (expands and op.name == "memref.store") and (fill := buffers.filled(walk, op)):
             self._finish_expansion()
             walk.trace.add("fills", buffers.write(walk, *fill[:2]), (fill[2],))
+        elif op.name == "memref.reshape" and op.uses[1].value in walk.size_tables:
+            shape = walk.size_tables[op.uses[1].value]
+            walk.output[op.results[0]] = walk.buffer(op.uses[0].value)._replace(shape=shape)
         elif source and source.name == "tensor.reshape" and op.name.startswith("memref."):
             self._read_shape(source, op)
         elif source and source.name in ("tensor.generate", "tensor.pad") and buffers.is_map(op):
@@ -168,9 +179,11 @@ class BlockWalk:
             twins.defines(walk, source.results[0], target, buffers.write(walk, target))
             self._control(source, op)
         elif op.name == "arith.select" and is_shaped(op.results[0].type):
-            buffers.select(walk, op)
+            buffers.select(walk, op, may_merge=True)
         elif buffers.lists_sizes(op):
-            buffers.write(walk, walk.buffer(op.regions[0].blocks[0].ops[1].uses[1].value))
+            dim, store, *_ = op.regions[0].blocks[0].ops
+            buffers.write(walk, walk.buffer(store.uses[1].value))
+            walk.size_tables[store.uses[1].value] = walk.buffer(dim.uses[0].value).shape
             walk.output[op.results[0]] = walk.fresh()
         elif op.name == "memref.reshape":
             buffers.reshaped(walk, op, walk.fresh())
@@ -191,7 +204,7 @@ class BlockWalk:
             return twins.is_tensor(source.uses[0].value)
         if source.name in DESCRIBED:
             return DESCRIBED[source.name].twin is None
-        return not source.regions and source.name != "func.call" and not source.block.successors
+        return not source.regions and source.dialect not in ("cf", "func", "scf")
 
     def _read_shape(self, source: Op, op: Op) -> None:
         walk, is_load = self._walk, op.name == "memref.load"
@@ -237,7 +250,7 @@ class BlockWalk:
         elif op.name == "vector.yield":
             walk.source.update({r: walk.source[op.uses[r.index].value] for r in op.parent.results})
         elif not tensors.only_moves(op):
-            if not op.regions or op.dialect not in ("scf", "affine"):
+            if op.name not in ops.CHOICES | ops.LOOPS | {"scf.forall"}:
                 twins.declare(walk, op)
         elif op.name in tensors.OPENS:
             tensors.OPENS[op.name](walk, op)
@@ -274,7 +287,7 @@ def _may_go(op: Op) -> bool:
     """Say whether `op` does nothing but give its results. Whatever needs those will miss them."""
     if any(memory.is_named(value) for value in (*op.results, *(use.value for use in op.uses))):
         return False
-    if op.name in ("func.call", "func.return") or op.block.successors:
+    if op.name in ("func.call", "func.return") or op.name in ops.BRANCHES:
         return False
     if op.regions and op.dialect in ("scf", "affine"):
         return False

@@ -140,21 +140,28 @@ def reshaped(walk: Walk, op: Op, table: Term) -> None:
     _gives(walk, op, _operand(walk, op).place, shape)
 
 
-def select(walk: Walk, op: Op) -> tuple[Edge, Edge]:
-    """Give an `arith.select` of buffers its result, and return the edge of each operand."""
+def select(walk: Walk, op: Op, may_merge: bool = False) -> list[Edge]:
+    """Give an `arith.select` of buffers its result, and return the edge of each operand.
+
+    With `may_merge`, it takes the edges of a select just before it with the same condition.
+    """
     trace, (a, b) = walk.trace, (_operand(walk, op, k) for k in (1, 2))
-    construct, condition = trace.open(), walk.term(op.uses[0].value)
-    to = trace.close(construct)
-    first, second = (Edge(construct.start, to, condition=(condition, k)) for k in (True, False))
-    construct.edges += [first, second]
+    condition, last = walk.term(op.uses[0].value), trace.constructs[-1]
+    youngest = max(max(each.place.born, each.place.root.born) for each in (a, b))
+    is_alike = [e.condition for e in last.edges] == [(condition, True), (condition, False)]
+    if not (may_merge and is_alike and last.scope is trace.scope and youngest <= last.start):
+        last = trace.open()
+        to = trace.close(last)
+        last.edges += [Edge(last.start, to, condition=(condition, k)) for k in (True, False)]
+    first, second = last.edges
     if a.place is b.place:
         walk.output[op.results[0]] = a
-        return first, second
-    root = walk.root("join", op.results[0]).place.root
+        return last.edges
+    root = Root("join", last.end)
     first.places[root], second.places[root] = a.place, b.place
-    if a.shape == b.shape:
-        walk.output[op.results[0]] = Buffer(root.whole, a.shape)
-    return first, second
+    shape = a.shape if a.shape == b.shape else walk.fresh_shape(op.results[0].type.shape)
+    walk.output[op.results[0]] = Buffer(root.whole, shape, a.is_read_only or b.is_read_only)
+    return last.edges
 
 
 # Ops that touch elements
@@ -236,7 +243,12 @@ def lists_sizes(op: Op) -> bool:
     if op.name != "scf.for" or len(op.results) != 1:
         return False
     body = op.regions[0].blocks[0].ops
-    names = [each.name for each in body] == ["memref.dim", "memref.store", "arith.muli", "scf.yield"]
+    names = [each.name for each in body] == [
+        "memref.dim",
+        "memref.store",
+        "arith.muli",
+        "scf.yield",
+    ]
     return names and body[0].uses[0].value.type.shape is None
 
 

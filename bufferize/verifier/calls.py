@@ -69,7 +69,10 @@ def leave(walk: Walk, source: Op, output: Op) -> None:
 def call(walk: Walk, source: Op, output: Op) -> None:
     trace, programs = walk.trace, walk.programs
     twins.same_attributes(walk, source, output)
-    callee, declared = programs.callee(programs.output, output), programs.callee(programs.source, source)
+    callee, declared = (
+        programs.callee(programs.output, output),
+        programs.callee(programs.source, source),
+    )
     assert callee is not None and declared is not None, "MLIR has verified the symbols"
     if (len(source.uses), len(source.results)) != (len(output.uses), len(output.results)):
         raise walk.mismatch("the call has other operands or results in the output")

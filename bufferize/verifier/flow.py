@@ -35,7 +35,9 @@ class _Arrival(NamedTuple):
 
 
 def _values(target: _Target | None) -> list[Value]:
-    return [] if target is None else target.arguments if isinstance(target, Block) else target.results
+    return (
+        [] if target is None else target.arguments if isinstance(target, Block) else target.results
+    )
 
 
 class Flow:
@@ -88,7 +90,7 @@ class Flow:
 
     def _control(self, source: Op | None, output: Op) -> bool:
         name = output.name
-        if name in ops.BRANCHES or name in ops.YIELDS and transfers(output):
+        if name in ops.BRANCHES or (name in ops.YIELDS and transfers(output)):
             self._leave(source, output)
         elif source is None:
             return False
@@ -102,7 +104,7 @@ class Flow:
             self._structured(source, output)
         elif name == "scf.forall" and not output.results:
             self._forall(source, output)
-        elif source.regions:
+        elif source.regions and not _has_implied_body(source):
             self._any_regions(source, output)
         else:
             return False
@@ -133,18 +135,20 @@ class Flow:
                 twins.pair_operand(walk, use.value, output.uses[use.index].value)
         if len(ours) != len(ways):
             raise walk.mismatch("the op has other successors in the output", wrong=True)
-        skips = self._surely_iterates(output)
         for our, way in zip(ours, ways, strict=True):
-            if not (skips and way.target is output):
+            if self._may_take(output, way):
                 is_added = isinstance(way.target, Block) and our.target is source
                 operands = [source.uses[k].value for k in our.operands]
                 self._send(output, way, None if is_added else our.target, operands)
 
-    def _surely_iterates(self, loop: Op) -> bool:
-        if loop.name != "scf.for":
-            return False
-        low, high = (self._walk.term(use.value) for use in loop.uses[:2])
-        return at_most(0, low) and at_most(low + 1, high)
+    def _may_take(self, op: Op, way: Transfer) -> bool:
+        """A `scf.for` may be known to run at least once, or at most once."""
+        loop = op.parent if op.name == "scf.yield" else op
+        if loop.name != "scf.for" or (op is loop) != (way.target is loop):
+            return True
+        low, high, step = (self._walk.term(use.value) for use in loop.uses[:3])
+        is_known = at_most(low + 1, high) if op is loop else at_most(high, low + step)
+        return not (is_known and at_most(0, low))
 
     def _send(self, op: Op, way: Transfer, target: _Target | None, operands: list[Value]) -> None:
         owner = way.target if isinstance(way.target, Op) else way.target.region.op
@@ -176,7 +180,7 @@ class Flow:
             if not is_shaped(value.type):
                 walk.source[value] = walk.term(twin)
             elif twins.is_tensor(value):
-                inputs = [walk.tensor(a.source[value.index - first]).version for a in arrivals]
+                inputs = [walk.tensor(a.source[value.index - first]) for a in arrivals]
                 self._tensor_join(value, walk.buffer(twin), inputs)
             else:
                 walk.source[value] = Name(walk.buffer(twin))
@@ -199,11 +203,15 @@ class Flow:
             )
         walk.output[value] = Buffer(place, shape, any(buffer.is_read_only for buffer in inputs))
 
-    def _tensor_join(self, value: Value, buffer: Buffer, inputs: list[Version]) -> None:
-        version = Version(self._trace.now, is_made_of_others=True)
-        if any(each.home and each.home.root.kind != "argument" for each in inputs):
+    def _tensor_join(self, value: Value, buffer: Buffer, inputs: list[Tensor]) -> None:
+        version, shape = Version(self._trace.now, is_made_of_others=True), buffer.shape
+        if any(v.home and v.home.root.kind != "argument" for v, _ in inputs):
             version.home = buffer.place
-        self._walk.source[value] = Tensor(version, buffer.shape)
+        if isinstance(shape, tuple) and isinstance(given := inputs[0].shape, tuple):
+            # A size that does not change keeps its name in the source.
+            sizes = zip(shape, given, strict=True)
+            shape = tuple(a if _is_fresh(a, version.born) else b for a, b in sizes)
+        self._walk.source[value] = Tensor(version, shape)
         self._walk.seen(version, buffer.place)
 
     def _arrive(self, target: _Target, arrival: _Arrival) -> None:
@@ -220,7 +228,9 @@ class Flow:
             elif place is not given.place:
                 walk.varying.add(value)
             walk.varying.update((value, dim) for dim in _changed(shape, given.shape, edge.to))
-        for value, ours, theirs in zip(_values(arrival.target)[first:], operands, passed, strict=False):
+        for value, ours, theirs in zip(
+            _values(arrival.target)[first:], operands, passed, strict=False
+        ):
             self._hand_on(edge, value, ours, theirs)
 
     def _hand_on(self, edge: Edge, value: Value, ours: Value, theirs: Value) -> None:
@@ -245,7 +255,7 @@ class Flow:
         twins.pair_operand(walk, source.uses[0].value, output.uses[0].value)
         edges, buffer = buffers.select(walk, output), walk.buffer(output.results[0])
         if twins.is_tensor(result):
-            self._tensor_join(result, buffer, [walk.tensor(u.value).version for u in source.uses[1:]])
+            self._tensor_join(result, buffer, [walk.tensor(u.value) for u in source.uses[1:]])
         else:
             walk.source[result] = Name(buffer)
         for edge, ours, theirs in zip(edges, source.uses[1:], output.uses[1:], strict=True):
@@ -261,7 +271,11 @@ class Flow:
             assert not isinstance(twin, Op)
             trace.enter(construct)
             if output.name in ("scf.for", "affine.for"):
-                low, high, step = [walk.term(use.value) for use in output.uses[:3]] if output.dialect == "scf" else _affine(output)
+                low, high, step = (
+                    [walk.term(use.value) for use in output.uses[:3]]
+                    if output.dialect == "scf"
+                    else _affine(output)
+                )
                 walk.output[entry.arguments[0]] = self._count(construct, low, high, step)
             self._enter(entry)
             self._body(twin, entry)
@@ -356,6 +370,15 @@ class Flow:
                 walk.source[value] = walk.term(theirs.arguments[value.index])
             else:
                 calls.name_argument(walk, value, walk.buffer(theirs.arguments[value.index]))
+
+
+def _has_implied_body(op: Op) -> bool:
+    """Say whether the name and the attributes of `op` say what its body is."""
+    return op.dialect == "linalg" and op.name not in (
+        "linalg.generic",
+        "linalg.map",
+        "linalg.reduce",
+    )
 
 
 def _entries(source: Op, output: Op) -> tuple[Block, Block]:

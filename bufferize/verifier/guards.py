@@ -39,6 +39,8 @@ def _both(*formulas: _Formula) -> _Formula:
 def _literal(condition: _Condition, holds: bool) -> _Formula:
     if isinstance(condition, frozenset) and len(condition) == 1:
         return {ALWAYS} if holds else set()
+    if isinstance(condition, frozenset) and max(condition, key=lambda r: r.born).kind == "heap":
+        return set() if holds else {ALWAYS}  # New memory is not any that is older.
     return {Guard(frozenset({(condition, holds)}))}
 
 

@@ -26,7 +26,7 @@ def pair(walk: Walk, name: Name, buffer: Buffer) -> None:
         (point, tensor), name.buffer = name.exports, buffer
         walk.same_shape(tensor.shape, buffer.shape)
         walk.trace.created.append((point, name, buffer.place))
-        walk.trace.read(tensor.version, buffer.place, point=point)
+        walk.trace.read(tensor.version, buffer.place, point=point, touches=None)
         for version in walk.unbound.pop(name, ()):
             version.parent, version.is_made_of_others = None, False
             _shows(walk, version, name)
@@ -59,7 +59,7 @@ def shape_of(name: Name) -> Shape:
 
 def stores(walk: Walk, version: Version, place: Place) -> None:
     """Note that the source puts a tensor into `place`, so that the output must have by now."""
-    walk.trace.read(version, place)
+    walk.trace.read(version, place, touches=None)
     walk.trace.add("store", walk.trace.now, place)
 
 
@@ -138,7 +138,7 @@ def updates(walk: Walk, version: Version, old: Version, window: Window = ALL) ->
 
 def reaches_home(walk: Walk, version: Version, old: Version) -> None:
     if old.home is not None:
-        walk.trace.read(version, old.home)
+        walk.trace.read(version, old.home, touches=None)
         walk.trace.add("materializes", walk.trace.now, old)
 
 

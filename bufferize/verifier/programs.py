@@ -76,7 +76,8 @@ class Programs:
     def location(self, op: Op) -> str:
         """Return what pairs `op` with the ops of the other side. A file may be called anything."""
         if op not in self._keys:
-            self._keys[op] = _FILE.sub("", str(op.handle.location))
+            is_masked = hasattr(op, "block") and op.parent.name == "vector.mask"
+            self._keys[op] = _FILE.sub("", str((op.parent if is_masked else op).handle.location))
         return self._keys[op]
 
     def functions(self, outline: Outline) -> dict[tuple[str, ...], Op]:
@@ -101,12 +102,12 @@ class Programs:
         """Return the text of a constant, and its element if it has only one."""
         value = elements_of(op, name)
         splat = splat_value(value)
-        return str(value), None if splat is None else self.scalars.constant(splat)
+        return _text(value), None if splat is None else self.scalars.constant(splat)
 
     def initial(self, op: Op, name: str) -> str | None:
         """Return the text of the elements that a global starts with, if it is given any."""
         value = elements_of(op, name)
-        return str(value) if isinstance(value, str) or is_elements(value) else None
+        return _text(value) if isinstance(value, str) or is_elements(value) else None
 
     @cached_property
     def _models(self) -> tuple[dict[Handle, Op], _Recorder]:
@@ -140,6 +141,12 @@ class Programs:
             {k for (k,) in rows("model_replaces_window")},
             aliases,
         )
+
+
+def _text(elements: Handle | str) -> str:
+    """Spell elements without the encoding of their tensor, which a global does not keep."""
+    text, _, type = str(elements).rpartition(" : tensor<")
+    return text + type.partition(",")[0].removesuffix(">")
 
 
 def _read(type: Handle) -> object:

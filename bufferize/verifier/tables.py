@@ -53,6 +53,7 @@ class Tables:
         self._copies: defaultdict[Place, list[tuple[int, Place]]] = defaultdict(list)
         for point, source, target in trace.copies:
             self._copies[target].append((point, source))
+        self._widened: list[tuple[int, Version, Place, Part]] = []
         self._follow_places()
         self._follow_parts()
         self._find_covers()
@@ -86,6 +87,8 @@ class Tables:
             places[version].add(place)
             self._components(version)
             self._note_constant(version, place)
+            if version.scalar is not None and place.born:
+                pending.append((version, self._widen(version, place, point), point))
             for at, source in copies:
                 self._trace.add("copies", at, place, source)
                 pending.append((version, source, at))
@@ -99,7 +102,9 @@ class Tables:
         for target, window in ((place, ALL), *place.bases.items()):
             if copies := self._copies.get(target):
                 stop = bisect_left(copies, point, key=lambda copy: copy[0])
-                found += [(*c, window) for c in copies[max(stop - _COPIES, 0) : stop] if c[0] > first]
+                found += [
+                    (*c, window) for c in copies[max(stop - _COPIES, 0) : stop] if c[0] > first
+                ]
         kept = []
         for at, source, window in sorted(found, key=lambda copy: -copy[0])[:_COPIES]:
             kept.append((at, source.cut(window)))
@@ -124,7 +129,20 @@ class Tables:
         for component in self._components(version):
             if (where := _place_of(component, place)) is not None:
                 add("component_place", component, place, where)
-                yield component.input, where, component.edge.start if component.edge else version.born
+                yield (
+                    component.input,
+                    where,
+                    component.edge.start if component.edge else version.born,
+                )
+
+    def _widen(self, version: Version, place: Place, point: int) -> Place:
+        """Say how a need for one scalar goes on where the window of `place` is not known."""
+        base = place.older_base
+        part = Part(place.bases.get(base, ALL))
+        self._widened.append((point, version, base, part))
+        for edge in self._back_edges(version, Part(place.window)):
+            self._trace.add("edge_widens", edge, place, base, part)
+        return base
 
     def _note_constant(self, version: Version, place: Place) -> None:
         if constant := self._constants.get(place.root):
@@ -152,7 +170,7 @@ class Tables:
                 self._trace.add("part_earlier", edge, part, before)
                 ask(version, before)
 
-        for _, version, _, part in self._trace.needs():
+        for _, version, _, part in (*self._trace.needs(), *self._widened):
             ask(version, part)
         while youngest:
             version = heappop(youngest)[2]
@@ -169,7 +187,7 @@ class Tables:
 
     def _back_edges(self, version: Version, part: Part) -> Iterator[Edge]:
         """Yield the back edges of the loops in which `part` changes, and `version` does not."""
-        born, moments = version.born if version.scalar is None else 0, self._trace.moments
+        born, moments = version.born if version.scalar is None else 1, self._trace.moments
         births = {at for at in part.births if at > born}
         scopes = (scope for at in births for scope in moments[at - at % 2].scope.chain())
         for construct in {scope.construct for scope in scopes}:
@@ -200,7 +218,9 @@ def _place_of(component: Component, place: Place) -> Place | None:
         return place.cut(component.window)
     window = component.window
     bases = [base for base, inner in place.bases.items() if inner.path == window.path]
-    others = (b for b in (place.root.whole, *place.bases) if compose(b.window, window) == place.window)
+    others = (
+        b for b in (place.root.whole, *place.bases) if compose(b.window, window) == place.window
+    )
     return bases[0] if bases else next(others, None)
 
 

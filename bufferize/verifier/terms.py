@@ -21,7 +21,7 @@ class Symbol:
 
     def __init__(self, born: int, op: Hashable = None, operands: tuple[Term, ...] = ()) -> None:
         self.id = next(_numbers)
-        self.born = born
+        self.born = max(born, 1)  # Only numbers are born at 0.
         self.op = op
         self.operands = operands
         self.lower: list[Term] = []

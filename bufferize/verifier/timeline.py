@@ -80,7 +80,9 @@ def link_points(trace: Trace, groups: Groups, outside: Root) -> None:
             (point, group, ordered[bisect_left(ordered, point) - 1])
             for point in (stops[group] | looks[group]) - arrivals
         ]
-        rows["edge_from"] += [(e, group, ordered[bisect_right(ordered, e.start) - 1]) for e in edges]
+        rows["edge_from"] += [
+            (e, group, ordered[bisect_right(ordered, e.start) - 1]) for e in edges
+        ]
 
 
 def _with_outer(constructs: Iterable[Construct]) -> set[Construct]:

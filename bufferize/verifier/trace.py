@@ -48,6 +48,12 @@ class Place:
         slot = self.root.slot
         return max(self.window.born, born(*slot[1:]) if slot else 0)
 
+    @property
+    def older_base(self) -> Place:
+        """The nearest place around this one that is known earlier."""
+        bases = (*self.bases, self.root.whole)
+        return next((base for base in bases if base.born < self.born), self.root.memory.whole)
+
     def cut(self, window: Window) -> Place:
         whole = compose(self.window, window)
         place = self.root.places.get(whole) or Place(self.root, whole)
@@ -200,12 +206,13 @@ class Trace:
         place: Place,
         part: Part = WHOLE,
         point: int = 0,
-        touches: Window = ALL,
+        touches: Window | None = ALL,
     ) -> None:
         """Need a part of a value in `place` just before `point`, which is now by default."""
         point = point or self.tick()
         self.reads.append((point, version, place, part))
-        self.add("access", point, place.cut(touches))
+        if touches is not None:
+            self.add("access", point, place.cut(touches))
 
     def needs(self) -> Iterator[tuple[int, Version, Place, Part]]:
         """Yield the reads, and what callees may read."""

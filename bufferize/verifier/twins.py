@@ -195,7 +195,9 @@ def _touch_memrefs(walk: Walk, op: Op) -> None:
 def _pair_results(
     walk: Walk, source: Op, output: Op, effects: Effects | None, given: Mapping[int, Buffer | None]
 ) -> None:
-    kept = [r for r in source.results if not (effects and is_tensor(r)) or r.index in effects.aliases]
+    kept = [
+        r for r in source.results if not (effects and is_tensor(r)) or r.index in effects.aliases
+    ]
     if [is_shaped(r.type) for r in kept] != [is_shaped(r.type) for r in output.results]:
         raise walk.mismatch("the op has other results in the output")
     if output.name in buffers.VIEWS:

@@ -56,6 +56,8 @@ class Walk:
         """The tensors that are made of a `to_buffer` whose twin is not known yet."""
         self.contributed: dict[Value, Tensor] = {}
         """Each shared output of a `scf.forall`, with what its thread has put in so far."""
+        self.size_tables: dict[Value, Shape] = {}
+        """The memrefs of the output that list the sizes of an unranked one."""
         self.returned: list[list[Buffer | None]] = []
         self._seen_in: defaultdict[Version, list[Place]] = defaultdict(list)
         self._copied_from: dict[Place, Place] = {}

@@ -57,14 +57,16 @@ class Compiled:
 
     def __init__(self, source: str, **options: Any) -> None:
         self.source = expand(source)
-        self.options = Options(**{"bufferize_function_boundaries": True, **options})
+        self.options = Options(**{"bufferize_function_boundaries": True, "verify": True, **options})
         self.job = Job(Source(self.source, "in.mlir"), self.options)
         assert self.rows("violation") == set()
 
     @cached_property
     def text(self) -> str:
-        """The rewritten module."""
-        return str(self.job.rewrite().module)
+        """The rewritten module, which the verifier has proved at the first attempt."""
+        rewritten = self.job.rewrite()
+        assert not [each for each in rewritten.warnings if "compiled again" in each.message]
+        return str(rewritten.module)
 
     def body(self, name: str = "f") -> str:
         """Return the text of one rewritten function."""

@@ -10,7 +10,10 @@ from support.execution import execute
 from support.tools import ToolError
 
 from bufferize.ir.module import Module
+from bufferize.ir.source import Source
 from bufferize.options import Options
+from bufferize.verifier import verify_modules
+from bufferize.verifier.programs import path
 
 REFUSED = "refusals"
 KINDS = (REFUSED, "wrong values", "leaks", "not proved", "failed runs", "compile errors")
@@ -65,7 +68,18 @@ def by_running(batch: Batch) -> dict[str, Fault]:
     return faults
 
 
-JUDGES: list[Callable[[Batch], dict[str, Fault]]] = [by_running]
+def by_verifying(batch: Batch) -> dict[str, Fault]:
+    """Prove each function right."""
+    findings = verify_modules(
+        Source(batch.source, "fuzz.mlir").parse(), batch.output, batch.options
+    )
+    return {
+        batch.owners[path(each.function)[-1]]: Fault("not proved", each.message)
+        for each in reversed(findings)
+    }
+
+
+JUDGES: list[Callable[[Batch], dict[str, Fault]]] = [by_running, by_verifying]
 """Each gives the faults that it finds by the program's name. The first fault of a program counts.
 
 A judge that cannot tell which program is at fault raises an exception, and gets smaller batches.

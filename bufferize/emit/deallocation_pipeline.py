@@ -1,6 +1,6 @@
 """`-buffer-deallocation-pipeline`: free buffers under upstream's calling convention.
 
-`rules/memory/convention.dl` decides which results are copied so that the caller owns them all.
+`rules/dealloc/convention.dl` decides which results are copied so that the caller owns them all.
 """
 
 from collections import defaultdict

@@ -1,6 +1,6 @@
 """Free the heap buffers of memref IR, and pack its temporaries into arenas.
 
-The rules in `rules/memory/` decide. This package states the facts and carries the decisions out.
+The rules in `rules/dealloc/` decide. This package states the facts and carries the decisions out.
 """
 
 from bufferize.memory.arenas import plan_arenas

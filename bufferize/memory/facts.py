@@ -1,4 +1,4 @@
-"""State the facts of `rules/memory/schema.dl` about a module, and run the rules on them."""
+"""State the facts of `rules/dealloc/schema.dl` about a module, and run the rules on them."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
@@ -68,14 +68,14 @@ class Facts:
             message = f"cannot follow buffers through the branch '{branch.name}'"
             notes = "the known branches are " + ", ".join(sorted(ops.BRANCHES))
             raise self.outline.error(Op(0, branch, branch.name), message, notes)
-        program = load_program(RULES / "memory" / "main.dl")
+        program = load_program(RULES / "dealloc" / "main.dl")
         return cast(dict[str, Rows], evaluate(program, self._rows, wanted, engine))
 
     def ask(
         self, file: str, rows: Mapping[str, Sequence[Row]], wanted: Iterable[str], engine: str
     ) -> dict[str, Rows]:
-        """Derive relations with another file of `rules/memory/`, whose own inputs are `rows`."""
-        program = load_program(RULES / "memory" / file)
+        """Derive relations with another file of `rules/dealloc/`, whose own inputs are `rows`."""
+        program = load_program(RULES / "dealloc" / file)
         return cast(dict[str, Rows], evaluate(program, {**self._rows, **rows}, wanted, engine))
 
     def _add(self, relation: str, *row: int | str) -> None:

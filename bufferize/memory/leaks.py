@@ -1,4 +1,4 @@
-"""Word the warnings about the buffers that `rules/memory/leaks.dl` finds unfreed."""
+"""Word the warnings about the buffers that `rules/dealloc/leaks.dl` finds unfreed."""
 
 from collections import defaultdict
 from typing import cast

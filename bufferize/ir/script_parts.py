@@ -4,6 +4,7 @@ A handle does not outlive the interpreter. So a part marks the payload ops of ea
 still needed, and the next part picks them out again by their places among the ops of their name.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ _RANK = ".rank"
 _FOREACH = "transform.foreach"
 _MATCH = "transform.structured.match"
 _ANY = "!transform.any_op"
-_OP_HANDLES = (_ANY, "!transform.op<", "!pdl.operation")
+_NOT_OPS = re.compile(r"!\w*transform\.(any_value|any_param|param|affine_map|type)\b")
 
 
 class Part(NamedTuple):
@@ -104,7 +105,7 @@ class Parts:
             source = defining_op(value)
             if source is not None and own_name(source) == "transform.param.constant":
                 user.operands[index] = source.clone(ip=ir.InsertionPoint(user)).results[0]
-            elif str(value.type).startswith(_OP_HANDLES):
+            elif not _NOT_OPS.match(str(value.type)):
                 needed.append(value)
             else:
                 message = f"only a handle to ops can be kept across '{request.op}'"

@@ -70,6 +70,30 @@ def test_a_caller_may_free_every_result(body, copies, compares):
         check_runs(source, freed(source, NESTED))
 
 
+VIEW = """%c0 = arith.constant 0 : index
+  %bytes = memref.alloc() : memref<16xi8>
+  %n = memref.view %bytes[%c0][] : memref<16xi8> to $T
+"""
+KEPT = '%n = NEW 2\n"my.keep"(%n) : ($T) -> ()\n'
+
+
+@pytest.mark.parametrize(
+    ("body", "copies"),
+    [
+        (VIEW + same("%q", "%n"), 0),
+        (VIEW + "%q = arith.select %c, %n, %arg : $T", 1),
+        (KEPT + same("%q", "%n"), 0),
+        (KEPT + "%q = arith.select %c, %n, %arg : $T", 1),
+        (KEPT + "%o = NEW 3\n%q = arith.select %c, %n, %o : $T", 1),
+        ("%q = memref.alloc() {bufferization.manual_deallocation} : $T", 1),
+        ("%n = NEW 2\n%s = memref.alloca() : $T\n%q = arith.select %c, %n, %s : $T", 1),
+    ],
+)
+def test_a_result_that_no_comparison_identifies_is_always_copied(body, copies):
+    callee = freed(with_callee(NEW_P + body)).partition("func.func @f")[0]
+    assert callee.count("memref.copy") == callee.count("\n    memref.copy") == copies
+
+
 def test_private_functions_can_be_spared_their_copies():
     source = with_callee(CALLEES["argument"][0], "private")
     assert "memref.copy" in freed(source)
@@ -127,7 +151,8 @@ def test_a_nested_pipeline_leaves_other_functions_alone():
     assert (inner.count("memref.dealloc"), inner.count("memref.copy")) == (0, 0)
 
 
-def test_random_programs_compute_what_they_do_after_upstreams_pipeline():
+def test_random_programs_leak_nothing():
+    """Their results are kept only without the copies, since they write through aliases."""
     source = batch(range(20))
     outcomes = execute(freed(source))
     assert {outcome.leaked for outcome in outcomes.values()} == {0}

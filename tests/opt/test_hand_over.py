@@ -75,6 +75,25 @@ def test_each_run_of_other_passes_is_one_launch_and_ours_are_in_none(spy):
 
 
 @pytest.mark.mlir
+def test_a_projects_pipeline_is_taken_apart_around_our_passes(spy):
+    tool = program(
+        spy.with_name("my-opt"),
+        f"""case "$*" in
+          --help*) printf '    Passes:\\n      --cse\\n    Pass Pipelines:\\n      --lower\\n';;
+          *dump*--lower) exec {spy} --dump-pass-pipeline --cse --one-shot-bufferize --cse;;
+          *--lower=*) echo no such option >&2; exit 1;;
+          *) exec {spy} "$@";;
+        esac""",
+    )
+    assert "memref.copy" in output(CONFLICT, f"-opt-tool={tool}", "-lower")
+    assert [line.split()[-1] for line in launches(spy)] == 2 * [
+        "--pass-pipeline=builtin.module(cse)"
+    ]
+    errors = failure(CONFLICT, f"-opt-tool={tool}", "-lower=x")
+    assert errors.endswith("which passes 'lower' stands for\nnote: no such option\n")
+
+
+@pytest.mark.mlir
 def test_bufferizing_launches_nothing(spy):
     assert "memref.copy" in output(CONFLICT, f"-opt-tool={spy}", BUFFERIZE)
     assert not spy.with_name("log").exists()

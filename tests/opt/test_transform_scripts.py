@@ -185,6 +185,18 @@ def test_remarks_of_every_part_point_into_the_payload():
     assert (status, errors) == (0, "<stdin>:1:1: remark: before\n<stdin>:1:1: remark: after\n")
 
 
+@pytest.mark.mlir
+@pytest.mark.parametrize("type", ["$H", "!transform.test_dialect_op"])
+def test_a_script_may_have_ops_and_types_that_only_the_tool_knows(type):
+    body = f"""{FUNCTIONS}
+      %none = transform.structured.match ops{{["test.op"]}} in %root : ($H) -> {type}
+      %done = {ONE_SHOT} %fs : $F
+      transform.test_emit_remark_and_erase_operand %none, "seen" : {type}"""
+    status, data, errors = run(CONFLICT + library(body), peer_flag(), INTERPRET)
+    assert (status, errors) == (0, "<stdin>:11:7: remark: seen\n")
+    assert "memref.copy" in data.decode()
+
+
 def test_the_transform_ops_of_the_bindings_still_run(runner):
     source = CONFLICT + library('transform.iree.emit_remark "here" at %root : $H')
     status, _, errors = run(source, runner, INTERPRET)

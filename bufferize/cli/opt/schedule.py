@@ -105,8 +105,7 @@ def _checked(step: Step, tools: Tools) -> Iterator[Step]:
         yield step
         return
     if (inner := tools.expansion(step)) is None:
-        catalog = tools.found.catalog
-        if catalog.passes and step.name not in catalog.pipelines:
+        if tools.found.catalog.passes:
             raise _unknown(step, tools)
         inner = []  # The tool will say what is wrong with it.
     for part in inner:

@@ -112,9 +112,7 @@ def _must_stop(request: Request, unit: Unit) -> bool:
     with _blaming(request):
         if any("pipeline" in key and "?" in (text or "") for key, text in pairs.items()):
             raise BufferizeError("a computed pipeline might run upstream's bufferizer")
-        # With computed options, a pipeline may not be taken as it is spelt here.
-        expansion = unit.tools.expansion(step) or unit.tools.expansion(step._replace(options=""))
-        for inner in expansion or [step]:
+        for inner in unit.tools.expansion(step) or [step]:
             refuse_bufferizers(inner)
             if inner.name == INTERPRETER:
                 raise BufferizeError("a transform script cannot run another")

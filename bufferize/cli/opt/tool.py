@@ -81,10 +81,15 @@ class OptTool:
         return set(re.findall(r"\w+", self.answer("--show-dialects").partition(":")[2]))
 
     def expansion(self, step: Step) -> list[Step] | None:
-        """Return the passes of a named pipeline, without running any. None means it is refused."""
+        """Return the passes of a named pipeline, without running any. None means there is none."""
         flags = ["--mlir-disable-threading", _SKIP_ALL_PASSES, "--dump-pass-pipeline"]
-        dumped = _DUMPED_PIPELINE.search(self.launch([*flags, *pipeline_flags([step])]).errors)
-        return parse_pipeline(dumped[1]) if dumped else None
+        errors = self.launch([*flags, *pipeline_flags([step])]).errors
+        if dumped := _DUMPED_PIPELINE.search(errors):
+            return parse_pipeline(dumped[1])
+        if step.name in self.catalog.pipelines:  # It must not run unseen, as it might bufferize.
+            message = f"{self.name} does not say which passes '{step.name}' stands for"
+            raise BufferizeError(message, notes=filter(None, errors.splitlines()))
+        return None
 
 
 def find_tool(chosen: str | None, setup: Sequence[str] = ()) -> OptTool | None:

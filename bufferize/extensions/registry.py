@@ -103,7 +103,7 @@ def _check(description: Description) -> None:
     for op in (name, rename):
         if op is not None and not (isinstance(op, str) and _OP_NAME.fullmatch(op)):
             raise BufferizeError(f"{op!r} is not the name of an op, such as 'my.scale'", origin)
-    if built_in_model(name):
+    if (built_in := built_in_model(name)) and not built_in.replaceable:
         raise BufferizeError(f"'{name}' has a built-in model, which cannot be replaced", origin)
     if call is not None and not (isinstance(call, str) and _FUNCTION_NAME.fullmatch(call)):
         raise BufferizeError(f"{call!r} is not the name of a function, such as 'scale'", origin)

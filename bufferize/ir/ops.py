@@ -69,6 +69,13 @@ DIALECTS = frozenset(
 )
 """Their other ops are done with operands and regions when they finish."""
 
+FRONT_ENDS = frozenset(
+    f"{dialect}.{name}"
+    for dialect in ("iree_linalg_ext", "tm_tensor")
+    for name in ("scan", "scatter", "sort", "yield")
+)
+"""These too are done when they finish. Like linalg's ops, they write only their destinations."""
+
 CHOICES = frozenset(
     {
         "affine.if",
@@ -125,7 +132,7 @@ _ACCESSES = {
     "memref.copy": {0: False, 1: True},
 }
 _SCALAR_DIALECTS = frozenset({"builtin", "complex", "index", "quant", "tosa", "ub"})
-_SYNCHRONOUS = frozenset({"builtin.module", "gpu.func", "gpu.module", "llvm.func"})
+_SYNCHRONOUS = frozenset({"builtin.module", "gpu.func", "gpu.module", "llvm.func"}) | FRONT_ENDS
 
 
 def accesses(op: Handle) -> dict[int, bool] | None:
@@ -136,7 +143,7 @@ def accesses(op: Handle) -> dict[int, bool] | None:
     name, dialect = op.name, op.name.partition(".")[0]
     if name in _ACCESSES:
         return _ACCESSES[name]
-    if dialect == "linalg":
+    if dialect == "linalg" or name in FRONT_ENDS:
         inputs = linalg_inputs(op)
         return {index: index >= inputs for index in range(len(op.operands))}
     if "dma_" in name or name == "bufferization.dealloc":

@@ -45,7 +45,7 @@ class Facts:
         self._rows: defaultdict[str, list[Row]] = defaultdict(list)
         self._skipped = skipped
         self._allocations = set(allocations)
-        self._described = {model.emits for model in DESCRIBED.values()}
+        self._described = {model.emits for model in DESCRIBED.values()} | ops.FRONT_ENDS
         self._scopes: dict[Block, _Scope] = {}
         self._dominator: dict[Block, Block] = {}
         self._globals: dict[tuple[Op, str], int] = {}
@@ -122,7 +122,7 @@ class Facts:
             return
         inner = _Scope(
             op.parent if op.name == "func.func" else outer.symbols,
-            outer.unknown if op.dialect in ops.DIALECTS else op.id,
+            outer.unknown if op.dialect in ops.DIALECTS or op.name in ops.FRONT_ENDS else op.id,
         )
         if op.name in ("builtin.module", "gpu.module"):
             inner = _Scope(op, 0)

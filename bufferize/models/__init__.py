@@ -8,6 +8,7 @@ from bufferize.models import (
     arith,
     bufferization,
     cf,
+    front_ends,
     func,
     linalg,
     linalg_pack,
@@ -31,6 +32,7 @@ __all__ = [
     "built_in_model",
     "cf",
     "find_model",
+    "front_ends",
     "func",
     "linalg",
     "linalg_pack",
@@ -55,11 +57,12 @@ def built_in_model(name: str) -> OpModel | None:
 
 def find_model(op: Op) -> OpModel | None:
     """Return the model of `op`, if it has one."""
-    model = built_in_model(op.name) or DESCRIBED.get(op.name)
-    if model is None and (op.uses or op.results):
+    model = built_in_model(op.name)
+    if model and not model.replaceable:
+        return model
+    if op.name not in DESCRIBED and (op.uses or op.results):
         load_entry_points()
-        return DESCRIBED.get(op.name)
-    return model
+    return DESCRIBED.get(op.name, model)
 
 
 def model_of(op: Op) -> OpModel:

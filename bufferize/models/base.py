@@ -22,6 +22,9 @@ class OpModel:
     sealed = False
     """Whether the op's region admits no other ops, so that they are emitted in front of it."""
 
+    replaceable = False
+    """Whether a user may describe the op. That description is then taken in place of this model."""
+
     emits: str | None = None
     """For an op of an unknown dialect, its name on memrefs. It keeps no buffer that it is given."""
 

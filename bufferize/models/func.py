@@ -82,7 +82,7 @@ def _final_result_type(function: Op, index: int, tensor: Tensor, types: BufferTy
 
 @model("func.func", always=True)
 class Func(OpModel):
-    """Takes and returns memrefs. Arguments are writable, and apart from those that are written."""
+    """Takes and returns memrefs. An argument is writable, and if written must overlap no other."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.add("function", op, symbol_name(op.attribute("sym_name")))

@@ -91,7 +91,7 @@ class Verified:
 
     def _pair(self, finding: Finding, site: Site) -> _Pair:
         ours = self._source.spot(site.source or finding.function)
-        return _Pair(ours, site.output and self._output.spot(site.output))
+        return _Pair(ours, self._output.spot(site.output) if site.output else None)
 
     def __str__(self) -> str:
         return self.to_text()

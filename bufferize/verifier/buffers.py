@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import accumulate
 
 from bufferize.ir.attributes import read_access
 from bufferize.ir.builder import mixed
@@ -85,7 +84,7 @@ def _transpose(walk: Walk, op: Op) -> None:
 def _reinterpret(walk: Walk, op: Op) -> None:
     """With row-major strides it is a reshape. Else it must be all that its memory is used as."""
     buffer, (offsets, sizes, strides) = _operand(walk, op), walk.slice(op, 1)
-    dense = [*accumulate(reversed(sizes[1:]), lambda a, b: a * b, initial=1)][::-1][: len(sizes)]
+    dense = [product(sizes[dim + 1 :]) for dim in range(len(sizes))]
     if op.uses[0].value.type.layout is None and offsets == [0] and strides == dense:
         place = buffer.place
     else:
@@ -108,7 +107,8 @@ def _carve(walk: Walk, op: Op) -> None:
 
 def _slot(arena: Root, start: Term, bytes: Term, type: str) -> Place:
     if arena.slot:
-        arena, start = arena.slot[0], arena.slot[1] + start
+        arena, first, _ = arena.slot
+        start += first
     key = start, bytes, type
     if key not in arena.slots:
         arena.slots[key] = Root(arena.kind, arena.born, (arena, start, bytes))

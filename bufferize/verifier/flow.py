@@ -305,8 +305,8 @@ class Flow:
         is_single = all(at_most(high, low + step) for low, high, step in bounds)
         construct = trace.open(is_parallel=not is_single)
         entry, past = Edge(construct.start, trace.enter(construct)), Edge(construct.start)
-        for a, b, each in zip(ours.arguments, theirs.arguments, bounds, strict=False):
-            walk.source[a] = walk.output[b] = self._count(construct, *each)
+        for our, their, each in zip(ours.arguments, theirs.arguments, bounds, strict=False):
+            walk.source[our] = walk.output[their] = self._count(construct, *each)
         shared = ours.arguments[len(bounds) :]
         inits = [walk.tensor(use.value) for use in source.uses[len(output.uses) :]]
         for value, init in zip(shared, inits, strict=True):
@@ -351,9 +351,9 @@ class Flow:
             edge.to = end
         construct.edges += exits
         if ops.outlives(output.handle):
-            touched = (*trace.rows["access"], *trace.rows["write"])
-            touched += tuple((point, place) for point, _, place in trace.rows["call_argument"])
-            trace.lingering += [(end, *each) for each in touched if each[0] > construct.start]
+            touched = [*trace.rows["access"], *trace.rows["write"]]
+            touched += [(point, place) for point, _, place in trace.rows["call_argument"]]
+            trace.lingering += [(end, at, place) for at, place in touched if at > construct.start]
 
     def _unknown_arguments(self, op: Op, ours: Block, theirs: Block, generates: bool) -> None:
         walk = self._walk

@@ -133,9 +133,10 @@ class Programs:
         aliases: dict[int, list[int]] = {}
         for operand, result in rows("model_aliases"):
             aliases.setdefault(result, []).append(operand)
+        updates = {row[0]: row[1] for row in rows("model_updates")}
         return Effects(
             {k for (k,) in rows("model_reads")},
-            {k: None for (k,) in rows("model_writes")} | {k: r for k, r in rows("model_updates")},
+            {k: None for (k,) in rows("model_writes")} | updates,
             {(read, write) for read, write in rows("model_lockstep")},
             facts.windows,
             {k for (k,) in rows("model_replaces_window")},

@@ -102,7 +102,7 @@ class Scalars:
         if name in ("arith.constant", "index.constant") and not op.results[0].type.startswith("v"):
             return [self.constant(op.attribute("value"))]
         if is_index and name in _RING:
-            return [_RING[name](*operands)]  # type: ignore[no-untyped-call]
+            return [_RING[name](*operands)]
         if name in _AFFINE:
             operands = affine_terms(op.attribute("map").value, operands, self._divide)
             return [self._extreme(name.endswith("min"), operands)]

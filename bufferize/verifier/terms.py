@@ -83,7 +83,7 @@ def _sum(parts: Iterable[tuple[tuple[Symbol, ...], int]]) -> Term:
 
 
 def product(terms: Iterable[Term]) -> Term:
-    return prod(terms)  # type: ignore[arg-type]
+    return prod(terms)
 
 
 def size_symbol(born: int) -> Term:

@@ -16,7 +16,7 @@ from bufferize.verifier.parts import WHOLE, Part
 from bufferize.verifier.programs import Effects
 from bufferize.verifier.scalars import is_shaped
 from bufferize.verifier.terms import Term
-from bufferize.verifier.trace import Buffer, Name, Tensor, Version
+from bufferize.verifier.trace import Buffer, Name, Place, Tensor, Version
 from bufferize.verifier.walk import Walk
 from bufferize.verifier.windows import ALL, Window, cut
 
@@ -139,7 +139,7 @@ def compute(walk: Walk, op: Op, effects: Effects, roles: Roles) -> None:
         if rest is not None:
             trace.read(tensors[k].version, roles.operands[k].place, rest, touches=windows[k])
     targets = [(k, r, roles.operands[k]) for k, r in effects.updates.items()]
-    written = []
+    written: list[Place] = []
     for k, index, buffer in (*targets, *((-1, r, b) for r, b in roles.results.items())):
         place = buffer.place.cut(windows.get(k, ALL))
         point = buffers.write(walk, buffer, place)

@@ -4,11 +4,12 @@ OUT ?= out
 ENGINE ?= clingo
 BENCH_ARGS ?=
 FUZZ_ARGS ?=
+MUTATE_ARGS ?=
 
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: analyze test lint bench fuzz
+.PHONY: analyze test lint bench fuzz mutate
 
 analyze: .venv/.installed
 	@$(BIN)/bufferize analyze "$(FACTS)" -o "$(OUT)" --engine $(ENGINE)
@@ -28,6 +29,10 @@ bench: .venv/.installed-bench
 fuzz: .venv/.installed
 	@$(BIN)/python -m tools.fuzz $(FUZZ_SECONDS:%=--seconds %) $(FUZZ_PROGRAMS:%=--programs %) \
 	  $(FUZZ_SEED:%=--seed %) $(FUZZ_JOBS:%=--jobs %) $(FUZZ_ARGS)
+
+mutate: .venv/.installed-dev
+	@$(BIN)/python -m tools.mutate $(MUTANTS:%=--mutants %) $(MUTATE_SEED:%=--seed %) \
+	  $(MUTATE_ARGS) $(RULES)
 
 # pip is the target because a venv whose creation failed halfway already has a python.
 $(BIN)/pip:

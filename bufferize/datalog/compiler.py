@@ -41,10 +41,7 @@ _MAX_INCLUDE_DEPTH = 100
 
 def compile_files(paths: Sequence[Path]) -> tuple[Program, dict[str, bytes | None]]:
     """Return the program, and the contents of each file it came from. None marks a missing file."""
-    reader = _Reader(paths[0].parent)
-    for path in paths:
-        reader.read(path)
-    statements = reader.statements
+    statements, sources = read_statements(paths)
     types = resolve_types([s for s in statements if isinstance(s, TypeDeclaration)])
     program = Program({}, types, (), ())
     for statement in statements:
@@ -54,7 +51,15 @@ def compile_files(paths: Sequence[Path]) -> tuple[Program, dict[str, bytes | Non
         if isinstance(statement, Directive):
             _mark(program, statement)
     clauses = [statement for statement in statements if isinstance(statement, Clause)]
-    return _with_clauses(program, clauses), reader.sources
+    return _with_clauses(program, clauses), sources
+
+
+def read_statements(paths: Sequence[Path]) -> tuple[list[Statement], dict[str, bytes | None]]:
+    """Return the statements of these files and of those that they include, and their contents."""
+    reader = _Reader(paths[0].parent)
+    for path in paths:
+        reader.read(path)
+    return reader.statements, reader.sources
 
 
 def compile_query(program: Program, text: str) -> tuple[Program, Relation]:
@@ -143,13 +148,18 @@ def _with_clauses(program: Program, clauses: Sequence[Clause]) -> Program:
             _check_arity(program, atom)
     groups = stratify(clauses)
     for clause in clauses:
-        check_safety(clause)
-        check_aggregates(clause, groups[clause.head.relation])
-        check_types(program, clause)
+        check_clause(program, clause, groups)
     symbols = {text: index for index, text in enumerate(program.symbols)}
     numbered = enumerate(clauses, len(program.rules))
-    rules = tuple(_translate(clause, label, groups, symbols) for label, clause in numbered)
+    rules = tuple(translate(clause, label, groups, symbols) for label, clause in numbered)
     return program._replace(rules=program.rules + rules, symbols=tuple(symbols))
+
+
+def check_clause(program: Program, clause: Clause, groups: Mapping[str, Collection[str]]) -> None:
+    """Raise an error if `clause` is unsafe or mistyped. `groups` are those of `stratify`."""
+    check_safety(clause)
+    check_aggregates(clause, groups[clause.head.relation])
+    check_types(program, clause)
 
 
 def _check_arity(program: Program, atom: Atom) -> None:
@@ -164,9 +174,10 @@ def _check_arity(program: Program, atom: Atom) -> None:
         )
 
 
-def _translate(
+def translate(
     clause: Clause, label: int, groups: Mapping[str, Collection[str]], symbols: dict[str, int]
 ) -> Rule:
+    """Return a checked clause for both engines. No other clause may have the same `label`."""
     needing_rows = [
         literal
         for literal in clause.body

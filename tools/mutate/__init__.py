@@ -1,0 +1,1 @@
+"""`make mutate`: delete each condition of the rules in turn, and see whether a test fails."""

@@ -77,7 +77,7 @@ class Emitter:
 
     def allocate_like(self, source: Buffer, type: MemRef) -> Buffer:
         """Allocate a buffer of `type`, whatever its layout, with the sizes of `source`."""
-        source = self._ranked(source)
+        source = self.ranked(source)
         if source.type.shape is None:
             return self.cast(self._allocate_unranked(source, type), type)
         dense = type._replace(shape=source.type.shape).with_identity_layout()
@@ -99,7 +99,7 @@ class Emitter:
         )
         return self.reinterpret(flat, type, sizes, strides)
 
-    def _ranked(self, buffer: Buffer) -> Buffer:
+    def ranked(self, buffer: Buffer) -> Buffer:
         """Look through a cast that only forgets the rank, so that no loop must find it out."""
         cast = defining_op(buffer.handle) if buffer.type.shape is None else None
         if cast is None or cast.name != "memref.cast":
@@ -225,7 +225,8 @@ class Emitter:
 
     def fill(self, element: Handle, buffer: Buffer) -> None:
         build, type = self._build, buffer.type.element
-        if not re.fullmatch(r"\w+|complex<.*>", type):  # `linalg.fill` takes only numbers.
+        # One element needs only a store, and `linalg.fill` takes only numbers.
+        if buffer.type.shape == () or not re.fullmatch(r"\w+|complex<.*>", type):
             with self.each_index(self.sizes(buffer)) as at:
                 self.store(element, buffer, at)
             return

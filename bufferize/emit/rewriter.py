@@ -141,6 +141,7 @@ class Rewriter:
         elif fill := self.decisions.use_refilled.get(use.id):
             op = self.types.values[fill].op
             assert op is not None
+            buffer = self.memory.ranked(buffer)
             if buffer.type.shape is None:
                 shape = self.types.values[fill].type.shape
                 buffer = self.memory.cast(buffer, buffer.type._replace(shape=shape))

@@ -59,9 +59,13 @@ def test_printing_a_constant_needs_no_lowering_of_loops():
       %k = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
       %any = tensor.cast %k : tensor<2xf32> to tensor<*xf32>
       call @print(%any) : (tensor<*xf32>) -> ()
+      %splat = arith.constant dense<1.0> : tensor<1x1xf32>
+      %one = tensor.collapse_shape %splat [] : tensor<1x1xf32> into tensor<f32>
+      %other = tensor.cast %one : tensor<f32> to tensor<*xf32>
+      call @print(%other) : (tensor<*xf32>) -> ()
       return
     }"""
-    text = output(source, peer_flag(), BUFFERIZE, "-convert-to-llvm")
+    text = output(source, peer_flag(), BUFFERIZE, "-expand-strided-metadata", "-convert-to-llvm")
     assert set(re.findall(r"(?m)(?:= |^ +)(\w+)\.", text)) == {"llvm"}
 
 

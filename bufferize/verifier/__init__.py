@@ -15,6 +15,7 @@ from bufferize.ir.limits import MAX_REGIONS
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Op
 from bufferize.options import Options
+from bufferize.verifier.calls import has_dynamic_out_params, summary
 from bufferize.verifier.facts import find_faults
 from bufferize.verifier.flow import Flow
 from bufferize.verifier.programs import Programs, path
@@ -23,6 +24,14 @@ from bufferize.verifier.walk import Walk
 from bufferize.verifier.words import WORDS, Words
 
 _FRAMES_PER_REGION = 10
+_UNEXPECTED_FORM = (
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
 _HOW_TO_LOCATE = "make the output from this very file, with -mlir-print-debuginfo"
 
 
@@ -110,14 +119,25 @@ def _walk(programs: Programs, source: Op, output: Op) -> Trace:
     while True:
         known, walk = len(varying), Walk(programs, output, varying)
         try:
-            Flow(walk).function(source, output)
-            walk.check_claims()
+            _follow(walk, source, output)
         except Mismatch:
             if len(varying) == known:
                 raise
         if len(varying) == known:
-            programs.returns[output] = walk.arguments_returned()
-            return walk.trace
+            is_first = output not in programs.returns
+            programs.returns[output] = summary(walk)
+            if not (is_first and has_dynamic_out_params(walk)):
+                return walk.trace
+
+
+def _follow(walk: Walk, source: Op, output: Op) -> None:
+    """An output may have any form. One that the walk has no meaning for is not proved."""
+    walk.trace.source, walk.trace.output = source, output
+    try:
+        Flow(walk).function(source, output)
+    except _UNEXPECTED_FORM as error:
+        raise walk.mismatch("the output has a form here that cannot be followed") from error
+    walk.check_claims()
 
 
 def _paired_functions(programs: Programs) -> list[tuple[Op, Op]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from bufferize.ir import ops
 from bufferize.ir.nodes import Block, Op, Use
@@ -24,6 +25,9 @@ SYMBOLS = frozenset({"func.func", "memref.global", "ml_program.global"})
 _NO_TWIN = frozenset(
     {"bufferization.to_buffer", "bufferization.to_tensor", "memref.dealloc", "memref.dim"}
     | {"memref.rank", "tensor.dim", "tensor.rank", "vector.yield"}
+)
+_NEVER_EXPANDED = frozenset(
+    {"linalg.softmax", "tensor.extract", "vector.transfer_read", "vector.transfer_write"}
 )
 _FLATTENED = ("scf.forall.in_parallel", "vector.mask")
 
@@ -83,9 +87,24 @@ class BlockWalk:
             buffers.VIEWS[op.name](walk, op)
             self._note(op)
         else:
-            if index is not None:
+            if index is not None and self._runs_early(index, op):
+                source = None
+            elif index is not None:
                 self._advance(index)
             self._stand_in(source, op)
+
+    def _runs_early(self, index: int, op: Op) -> bool:
+        """Say whether `op` is a copy or a fill that comes before ops which the source has first."""
+        if index <= self._index or not (buffers.is_copy(op) or op.name == "linalg.fill"):
+            return False
+        return any(self._last_seen[k] > op.id for k in range(max(self._index, 0), index))
+
+    @cached_property
+    def _last_seen(self) -> list[int]:
+        """For each op of the source that keeps its turn, the id of the last op made of it, or 0."""
+        ids = {self._location(op): op.id for op in self._emitted if _does_work(op)}
+        keys = ((op, self._location(op)) for op in self._ops)
+        return [ids.get(at, 0) if len(self._at[at]) == 1 and _is_due(op) else 0 for op, at in keys]
 
     def _meaning(self, use: Use) -> Term | Buffer:
         return self._walk.output[use.value]
@@ -204,7 +223,8 @@ class BlockWalk:
             return twins.is_tensor(source.uses[0].value)
         if source.name in DESCRIBED:
             return DESCRIBED[source.name].twin is None
-        return not source.regions and source.dialect not in ("cf", "func", "scf")
+        has_twin = source.name in _NEVER_EXPANDED or source.dialect in ("cf", "func", "scf")
+        return not (source.regions or has_twin)
 
     def _read_shape(self, source: Op, op: Op) -> None:
         walk, is_load = self._walk, op.name == "memref.load"
@@ -222,7 +242,7 @@ class BlockWalk:
             for index in block._at[self._location(op)]:
                 source = block._ops[index]
                 is_passed = index < block._index and source.name == op.name
-                if is_passed and source.dialect == "linalg" and source.results:
+                if is_passed and source.dialect == "linalg" and source.results and _may_go(source):
                     return source
             block = block._outer
         return None
@@ -252,7 +272,7 @@ class BlockWalk:
         elif not tensors.only_moves(op):
             if op.name not in ops.CHOICES | ops.LOOPS | {"scf.forall"}:
                 twins.declare(walk, op)
-        elif op.name in tensors.OPENS:
+        elif op.name in tensors.OPENS and not walk.programs.keeps_tensor(op, walk.function):
             tensors.OPENS[op.name](walk, op)
 
     def _close(self, op: Op) -> None:
@@ -281,6 +301,19 @@ class BlockWalk:
         old = walk.contributed.get(shared) or walk.tensor(shared)
         walk.contributed[shared], window = tensors.inserted(walk, op, old)
         walk.trace.scope.construct.shares.append((shared.index, window))
+
+
+def _does_work(op: Op) -> bool:
+    return not (is_pure(op) or op.name in buffers.VIEWS or op.name == "memref.dealloc")
+
+
+def _is_due(op: Op) -> bool:
+    """Say whether what the output makes of `op` must come before what it makes of later ops."""
+    if tensors.only_moves(op):
+        return op.name in ("bufferization.materialize_in_destination", "ml_program.global_store")
+    if op.name in ("linalg.broadcast", "linalg.generic", "linalg.transpose") and op.results:
+        return len(op.regions[0].blocks[0].ops) > 1
+    return True
 
 
 def _may_go(op: Op) -> bool:

@@ -59,6 +59,8 @@ def _global(walk: Walk, op: Op) -> None:
 @_view("bufferization.to_tensor", "bufferization.to_buffer", "memref.memory_space_cast")
 def _reshape(walk: Walk, op: Op) -> None:
     buffer = _operand(walk, op)
+    for before, after in zip(*shapes.kept_sizes(walk, op, buffer.shape), strict=True):
+        walk.same(before, after, "a size")
     is_read_only = buffer.is_read_only or op.attribute("read_only") is not None
     walk.output[op.results[0]] = Buffer(
         buffer.place, shapes.reshaped(walk, op, buffer.shape), is_read_only
@@ -85,7 +87,8 @@ def _reinterpret(walk: Walk, op: Op) -> None:
     """With row-major strides it is a reshape. Else it must be all that its memory is used as."""
     buffer, (offsets, sizes, strides) = _operand(walk, op), walk.slice(op, 1)
     dense = [product(sizes[dim + 1 :]) for dim in range(len(sizes))]
-    if op.uses[0].value.type.layout is None and offsets == [0] and strides == dense:
+    is_all = not isinstance(buffer.shape, tuple) or product(buffer.shape) == product(sizes)
+    if op.uses[0].value.type.layout is None and offsets == [0] and strides == dense and is_all:
         place = buffer.place
     else:
         place = _slot(buffer.place.root, 0, size_symbol(walk.trace.now), str(op.results[0].type))

@@ -92,11 +92,13 @@ class _Facts:
             rows["component_edge"] += [(each, each.edge) for each in components if each.edge]
         rows["read"] += trace.reads
         rows["name_created"] += [(at, name, groups.of(p.root)) for at, name, p in trace.created]
+        rows["name_place"] += [(name, place) for _, name, place in trace.created]
         rows["lingers"] += [(end, point) for end, point, _ in trace.lingering]
         rows["access"] += rows["write"]
-        points = {row[0] for name in ("access", "call", "free") for row in rows[name]}
+        points = {row[0] for name in ("access", "call", "free", "store") for row in rows[name]}
         rows["in_function"] += [(point, callee) for point in points if callee]
         regions = {each.start: each for each in trace.constructs if each.is_parallel}
+        regions = regions if programs.options.check_parallel_regions else {}
         self._regions |= regions
         for point in points if regions else ():
             around = (scope.construct for scope in trace.moments[point].scope.chain())

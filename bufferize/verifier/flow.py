@@ -13,7 +13,7 @@ from bufferize.ir import ops
 from bufferize.ir.builder import mixed
 from bufferize.ir.control import Transfer, transfers
 from bufferize.ir.nodes import Block, Op, Region, Value
-from bufferize.verifier import buffers, calls, memory, twins
+from bufferize.verifier import buffers, calls, coverage, memory, twins
 from bufferize.verifier.blocks import BlockWalk
 from bufferize.verifier.parts import Counter
 from bufferize.verifier.scalars import is_shaped
@@ -283,6 +283,8 @@ class Flow:
         trace.source, trace.output = source, output
         trace.close(construct)
         self._enter(output)
+        if source.name == "scf.for":
+            coverage.forget_dead_inits(walk, source, construct)
 
     def _count(self, construct: Construct, low: Term | None, high: Term | None, step: Term) -> Term:
         symbol = Symbol(self._trace.now)

@@ -73,8 +73,8 @@ def materializes(walk: Walk, tensor: Tensor, name: Name, op: Op) -> None:
     stores(walk, tensor.version, name.buffer.place)
 
 
-def exported(walk: Walk, tensor: Tensor) -> Name:
-    return Name(None, exports=(walk.trace.tick(), tensor))
+def exported(walk: Walk, tensor: Tensor, is_read_only: bool) -> Name:
+    return Name(None, None, (walk.trace.tick(), tensor), is_read_only)
 
 
 def imported(walk: Walk, op: Op) -> tuple[Version, Shape]:

@@ -22,6 +22,7 @@ from bufferize.models.facts import OpFacts
 from bufferize.models.window import Window
 from bufferize.options import Options
 from bufferize.verifier.scalars import Scalars
+from bufferize.verifier.signatures import Result
 from bufferize.verifier.terms import Term
 from bufferize.verifier.trace import Root
 
@@ -69,8 +70,8 @@ class Programs:
         self.globals: dict[Op, Root] = {}
         self.constants: dict[Root, tuple[str, Term | None]] = {}
         """The text of each constant global, and its element if it has only one."""
-        self.returns: dict[Op, list[int | None]] = {}
-        """For each result of a function of the output, the argument that it surely is."""
+        self.returns: dict[Op, list[Result]] = {}
+        """What is known of the results of each function of the output that has been walked."""
         self._keys: dict[Op, str] = {}
 
     def location(self, op: Op) -> str:
@@ -97,6 +98,13 @@ class Programs:
             if is_constant:
                 self.constants[root] = self.elements(definition, "initial_value")
         return self.globals[definition]
+
+    def keeps_tensor(self, op: Op, user: Op) -> bool:
+        """Say whether `op` loads or stores a global that is a tensor for the output's `user`."""
+        if not op.name.startswith("ml_program.global_"):
+            return False
+        definition = self.output.symbol(user, symbol_name(op.attribute("global")))
+        return definition is not None and definition.name == "ml_program.global"
 
     def elements(self, op: Op, name: str = "value") -> tuple[str, Term | None]:
         """Return the text of a constant, and its element if it has only one."""

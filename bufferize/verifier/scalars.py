@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from operator import floordiv, mod
 
 from bufferize.ir.attributes import affine_terms
 from bufferize.ir.bindings import Handle
@@ -21,7 +22,15 @@ _RING = {
     "arith.subi": lambda a, b: a - b,
 }
 _RING |= {f"index.{name[6:9]}": apply for name, apply in _RING.items()}
+_FOLDED: dict[str, Callable[..., int]] = {
+    f"{dialect}.{name}{sign}{'i' * (dialect == 'arith')}": apply
+    for name, apply in (("div", floordiv), ("rem", mod))
+    for dialect in ("arith", "index")
+    for sign in "su"
+}
 _DIVIDES = re.compile(r"(?:arith|index)\.(?:(?:ceil|floor)?div|rem)[su]")
+_EQUALS = "arith.cmpi", (("predicate", "0 : i64"),), 0, "i1"
+_SELECT = "arith.select", (), 0, "index"
 _UNSTATED = ("operandSegmentSizes", "resultSegmentSizes")
 
 
@@ -69,7 +78,13 @@ class Scalars:
         """Return a size of `shape`."""
         if isinstance(shape, tuple) and isinstance(dim, int) and 0 <= dim < len(shape):
             return shape[dim]
-        symbol = self._symbol("size", (dim, *shape) if isinstance(shape, tuple) else (dim, shape))
+        if isinstance(shape, tuple) and shape:
+            picked: Term = 0
+            for index, size in enumerate(shape):
+                symbol = self._symbol(_SELECT, (self.apply(_EQUALS, dim, index), size, picked))
+                picked = symbol.term
+        else:
+            symbol = self._symbol("size", (dim,) if isinstance(shape, tuple) else (dim, shape))
         symbol.lower[:] = [0]
         return symbol.term
 
@@ -108,6 +123,8 @@ class Scalars:
             return [self._extreme(name.endswith("min"), operands)]
         if is_index and name in ("arith.minsi", "arith.maxsi"):
             return [self._extreme("min" in name, operands)]
+        if is_index and name in _FOLDED and all(isinstance(x, int) and x > 0 for x in operands):
+            return [_FOLDED[name](*operands)]
         key = name, self.attributes(op)
         return [self.apply((*key, result.index, result.type), *operands) for result in op.results]
 

@@ -21,6 +21,18 @@ def reshaped(walk: Walk, op: Op, shape: Shape) -> Shape:
     return walk.scalars.cast(shape, op.results[0].type.shape)
 
 
+def kept_sizes(walk: Walk, op: Op, shape: Shape) -> tuple[list[Term], list[Term]]:
+    """Return sizes before and after a cast or a reshape, which must be equal."""
+    after = reshaped(walk, op, shape)
+    if not isinstance(shape, tuple) or not isinstance(after, tuple):
+        return [], []
+    if (reassociation := op.attribute("reassociation")) is None:
+        return list(shape), list(after)
+    few, many = (shape, after) if op.name.endswith(".expand_shape") else (after, shape)
+    groups = items(reassociation)
+    return list(few), [product(many[dim.value] for dim in items(group)) for group in groups]
+
+
 def sliced(op: Op, sizes: list[Term], static: tuple[int | None, ...]) -> tuple[Term, ...]:
     """Return the `sizes` of a slice without the dimensions that its shape `static` drops."""
     written = tuple(n if n >= 0 else None for n in op.integers("static_sizes"))

@@ -23,7 +23,7 @@ _PARTS = 16
 _COPIES = 4
 """So many copies into one place are followed, if branches may skip them."""
 _COMPARED = 32
-"""Up to so many fills and stores of one root are compared with each of its places."""
+"""Up to so many fills, stores or copies of one root are compared with each of its places."""
 
 
 class Component(NamedTuple):
@@ -53,6 +53,9 @@ class Tables:
         self._copies: defaultdict[Place, list[tuple[int, Place]]] = defaultdict(list)
         for point, source, target in trace.copies:
             self._copies[target].append((point, source))
+        self._targets: defaultdict[Root, list[Place]] = defaultdict(list)
+        for target in self._copies:
+            self._targets[target.root].append(target)
         self._widened: list[tuple[int, Version, Place, Part]] = []
         self._follow_places()
         self._follow_parts()
@@ -99,7 +102,7 @@ class Tables:
         """Return the copies that may bring `version` there, latest first, and their sources."""
         found = []
         first = version.born if version.scalar is None else 0
-        for target, window in ((place, ALL), *place.bases.items()):
+        for target, window in self._around(place).items():
             if copies := self._copies.get(target):
                 stop = bisect_left(copies, point, key=lambda copy: copy[0])
                 found += [
@@ -111,6 +114,17 @@ class Tables:
             if self._always_before(at, point):
                 break
         return kept
+
+    def _around(self, place: Place) -> dict[Place, Window]:
+        """Return places that hold `place`, each with the window that it is of them."""
+        around = {place: ALL, **place.bases}
+        targets = self._targets[place.root]
+        for target in targets if len(targets) <= _COMPARED else ():
+            if target not in around and within(place.window, target.window):
+                window = relative(place.window, target.window)
+                if compose(target.window, window) == place.window:
+                    around[target] = window
+        return around
 
     def _always_before(self, first: int, second: int) -> bool:
         moments = self._trace.moments

@@ -13,7 +13,7 @@ from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import Tensor as TensorType
 from bufferize.verifier import memory, shapes
-from bufferize.verifier.terms import Term
+from bufferize.verifier.terms import Term, at_most
 from bufferize.verifier.trace import Shape, Tensor, Version
 from bufferize.verifier.walk import Walk
 from bufferize.verifier.windows import ALL, Window, cut
@@ -73,7 +73,8 @@ def _view(walk: Walk, parent: Version, window: Window = ALL) -> Version:
 
 
 def _dynamic(walk: Walk, op: Op, first: int) -> Shape:
-    return tuple(mixed(op.results[0].type.shape, walk.terms(op, first)))
+    walk.are_sizes(sizes := walk.terms(op, first))
+    return tuple(mixed(op.results[0].type.shape, sizes))
 
 
 # Views and shapes
@@ -82,6 +83,7 @@ def _dynamic(walk: Walk, op: Op, first: int) -> Shape:
 @_means(OPENS, "tensor.cast", "tensor.collapse_shape", "tensor.expand_shape")
 def _reshape(walk: Walk, op: Op) -> None:
     version, shape = _operand(walk, op, 0)
+    walk.given(*shapes.kept_sizes(walk, op, shape))
     _gives(walk, op, version, shapes.reshaped(walk, op, shape))
 
 
@@ -177,7 +179,8 @@ def _concat(walk: Walk, op: Op) -> None:
     for part, own, start in zip(parts, sizes, starts, strict=False):
         walk.given([*own[:dim], shape[dim], *own[dim + 1 :]], shape)
         offsets = [start if k == dim else 0 for k in range(len(own))]
-        pieces.append((cut(shape, offsets, own), part.version))
+        if not at_most(shape[dim], start):
+            pieces.append((cut(shape, offsets, own), part.version))
     _gives(walk, op, _assembled(walk, pieces), shape)
 
 
@@ -185,6 +188,7 @@ def padded(walk: Walk, op: Op) -> tuple[list[Term], tuple[Term, ...], tuple[Term
     """Return where a `tensor.pad` puts its operand, the operand's sizes, and the result's."""
     rest, inner = iter(walk.terms(op, 1)), walk.sizes(_operand(walk, op, 0).shape)
     low, high = (mixed(op.integers(name), rest) for name in ("static_low", "static_high"))
+    walk.are_sizes([*low, *high])
     whole = tuple(a + n + b for a, n, b in zip(low, inner, high, strict=True))
     shape = walk.sizes(walk.scalars.cast(whole, op.results[0].type.shape))
     walk.given(whole, shape)
@@ -271,7 +275,8 @@ def _to_tensor(walk: Walk, op: Op) -> None:
 
 @_means(CLOSES, "bufferization.to_buffer")
 def _to_buffer(walk: Walk, op: Op) -> None:
-    walk.source[op.results[0]] = memory.exported(walk, _operand(walk, op, 0))
+    is_read_only = op.attribute("read_only") is not None
+    walk.source[op.results[0]] = memory.exported(walk, _operand(walk, op, 0), is_read_only)
 
 
 @_means(OPENS, "ml_program.global_load", "ml_program.global_load_const")

@@ -108,6 +108,7 @@ class Name:
     buffer: Buffer | None
     origin: Name | None = None
     exports: tuple[int, Tensor] | None = None
+    is_read_only: bool = False
 
     @property
     def first(self) -> Name:
@@ -134,7 +135,7 @@ class Scope:
 
     construct: Construct
     start: int
-    equal: list[tuple[Term, Term]] = field(default_factory=list)
+    equal: dict[tuple[Term, Term], None] = field(default_factory=dict)
 
     def chain(self) -> Iterator[Scope]:
         """Yield this block and those around it."""

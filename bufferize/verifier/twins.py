@@ -11,7 +11,7 @@ from bufferize.ir.bindings import indexing_maps
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.types import Tensor as TensorType
 from bufferize.models import DESCRIBED
-from bufferize.verifier import buffers, memory
+from bufferize.verifier import buffers, coverage, memory, shapes
 from bufferize.verifier.parts import WHOLE, Part
 from bufferize.verifier.programs import Effects
 from bufferize.verifier.scalars import is_shaped
@@ -55,7 +55,8 @@ def declare(walk: Walk, op: Op) -> None:
     written = {r: op.uses[k].value for k, r in effects.updates.items()} if effects else {}
     for result in op.results:
         if result.index in written:
-            walk.source[result] = Tensor(Version(born), walk.tensor(written[result.index]).shape)
+            version = Version(born, scalar=coverage.filled_with(walk, op))
+            walk.source[result] = Tensor(version, walk.tensor(written[result.index]).shape)
         elif is_tensor(result):
             walk.source[result] = Tensor(Version(born), walk.fresh_shape(result.type.shape))
         elif not is_shaped(result.type):
@@ -171,7 +172,11 @@ def defines(walk: Walk, result: Value, buffer: Buffer, point: int, checked: bool
     version, shape = walk.tensor(result)
     if checked:
         walk.same_shape(shape, buffer.shape)
-    walk.source[result] = Tensor(version, buffer.shape)
+    # Later ops of the source must not vouch for a size that only the output has given the result.
+    if not checked or walk.are_known_equal(shape, buffer.shape):
+        walk.source[result] = Tensor(version, buffer.shape)
+    if version.scalar is not None:
+        walk.trace.add("fills", point, (version.scalar,))
     walk.trace.add("defines", point, version, buffer.place)
     walk.seen(version, buffer.place)
     return version
@@ -187,7 +192,8 @@ def _touch_memrefs(walk: Walk, op: Op) -> None:
         if accessed is None:
             walk.trace.add("escapes", name.buffer.place)
         if accessed is None or index in accessed:
-            memory.touches(walk, name, writes=accessed is None or accessed[index])
+            writes = not name.first.is_read_only if accessed is None else accessed[index]
+            memory.touches(walk, name, writes)
     if accessed is None and (names or not has_tensors(op)):
         memory.touches_outside(walk)
 
@@ -200,6 +206,8 @@ def _pair_results(
     ]
     if [is_shaped(r.type) for r in kept] != [is_shaped(r.type) for r in output.results]:
         raise walk.mismatch("the op has other results in the output")
+    if output.name in ("memref.cast", "memref.collapse_shape", "memref.expand_shape"):
+        walk.given(*shapes.kept_sizes(walk, output, walk.buffer(output.uses[0].value).shape))
     if output.name in buffers.VIEWS:
         buffers.VIEWS[output.name](walk, output)
     operands = [buffer.place for buffer in given.values() if buffer]

@@ -10,6 +10,7 @@ from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op, Value
 from bufferize.verifier.programs import Programs
+from bufferize.verifier.signatures import Signature
 from bufferize.verifier.terms import Symbol, Term, as_symbol, size_symbol, substitute
 from bufferize.verifier.trace import (
     Buffer,
@@ -58,6 +59,7 @@ class Walk:
         """Each shared output of a `scf.forall`, with what its thread has put in so far."""
         self.size_tables: dict[Value, Shape] = {}
         """The memrefs of the output that list the sizes of an unranked one."""
+        self.signature = Signature(0, 0, {})
         self.returned: list[list[Buffer | None]] = []
         self._seen_in: defaultdict[Version, list[Place]] = defaultdict(list)
         self._copied_from: dict[Place, Place] = {}
@@ -100,11 +102,15 @@ class Walk:
         offsets, sizes, strides = (
             mixed(op.integers(f"static_{name}"), rest) for name in ("offsets", "sizes", "strides")
         )
-        for symbol in filter(None, map(as_symbol, sizes)):
+        self.are_sizes(sizes)
+        return offsets, sizes, strides
+
+    def are_sizes(self, terms: Sequence[Term]) -> None:
+        """Note that these are not negative, if they come to be sizes wherever they exist."""
+        for symbol in filter(None, map(as_symbol, terms)):
             moment = self.trace.moments.get(symbol.born)
             if moment and moment.scope is self.trace.scope and 0 not in symbol.lower:
-                symbol.lower.append(0)  # Wherever it exists, it comes to be a size.
-        return offsets, sizes, strides
+                symbol.lower.append(0)
 
     def window(self, shape: Shape, slice: Slice) -> Window:
         return cut(self.sizes(shape), *slice)
@@ -126,13 +132,6 @@ class Walk:
         buffer = Buffer(Root(kind, self.trace.now).whole, self.fresh_shape(value.type.shape))
         self.output[value] = buffer
         return buffer
-
-    def arguments_returned(self) -> list[int | None]:
-        """Return, for each result of the function, the argument that it surely is."""
-        numbers = {root.whole: index for _, index, root in self.trace.rows["parameter"]}
-        given = zip(*self.returned, strict=True)
-        found = ({buffer and numbers.get(buffer.place) for buffer in each} for each in given)
-        return [each.pop() if len(each) == 1 else None for each in found]
 
     # What must be equal.
 
@@ -157,16 +156,22 @@ class Walk:
 
     def given(self, a: Sequence[Term], b: Sequence[Term]) -> None:
         """Note that the source's op is undefined unless these sizes are equal."""
-        self.trace.scope.equal += [(x, y) for x, y in zip(a, b, strict=False) if x != y]
+        self.trace.scope.equal |= {(x, y): None for x, y in zip(a, b, strict=False) if x != y}
+
+    def are_known_equal(self, a: Shape, b: Shape) -> bool:
+        """Say whether the ops of the source up to here require two shapes to be equal."""
+        if a == b or not isinstance(a, tuple) or not isinstance(b, tuple):
+            return True
+        equal = _equalities(self.trace.scope)
+        pairs = zip(a, b, strict=True)
+        return all(self._normal(x, equal) == self._normal(y, equal) for x, y in pairs)
 
     def check_claims(self) -> None:
         known: dict[Scope, dict[Term, Term]] = {}
         for a, b, point, what in self._claims:
             scope, source, output = self.trace.moments[point]
             if scope not in known:
-                known[scope] = {}
-                for x, y in (pair for each in scope.chain() for pair in each.equal):
-                    _equate(known[scope], x, y)
+                known[scope] = _equalities(scope)
             if self._normal(a, known[scope]) != self._normal(b, known[scope]):
                 wrong = isinstance(a, int) and isinstance(b, int)
                 how = "differs from" if wrong else "is not known to equal"
@@ -203,6 +208,13 @@ class Walk:
         if depth and (whole := version.parent or version.rest):
             for place in self._likely(whole, depth - 1):
                 yield place.cut(version.window)
+
+
+def _equalities(scope: Scope) -> dict[Term, Term]:
+    equal: dict[Term, Term] = {}
+    for x, y in (pair for each in scope.chain() for pair in each.equal):
+        _equate(equal, x, y)
+    return equal
 
 
 def _find(equal: dict[Term, Term], term: Term) -> Term:

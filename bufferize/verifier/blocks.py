@@ -57,6 +57,9 @@ class BlockWalk:
         self._at: defaultdict[str, list[int]] = defaultdict(list)
         for index, op in enumerate(self._ops):
             self._at[self._location(op)].append(index)
+            if op.parent.name == "vector.mask":
+                own = self._at[walk.programs.own_location(op)]
+                own += [index] * (index not in own)
         self._index = -1
         self._is_open = self._is_paired = False
         self._expansion: Expansion | None = None

@@ -88,8 +88,12 @@ def _reinterpret(walk: Walk, op: Op) -> None:
     buffer, (offsets, sizes, strides) = _operand(walk, op), walk.slice(op, 1)
     dense = [product(sizes[dim + 1 :]) for dim in range(len(sizes))]
     is_all = not isinstance(buffer.shape, tuple) or product(buffer.shape) == product(sizes)
-    if op.uses[0].value.type.layout is None and offsets == [0] and strides == dense and is_all:
+    is_asked = walk.trace.source is not None and walk.trace.source.name == "tensor.reshape"
+    is_dense = op.uses[0].value.type.layout is None and offsets == [0] and strides == dense
+    if is_dense and (is_all or is_asked):
         place = buffer.place
+        if not is_all:
+            walk.same(product(walk.sizes(buffer.shape)), product(sizes), "a size")
     else:
         place = _slot(buffer.place.root, 0, size_symbol(walk.trace.now), str(op.results[0].type))
     _gives(walk, op, place, tuple(sizes))

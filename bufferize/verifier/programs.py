@@ -81,6 +81,10 @@ class Programs:
             self._keys[op] = _FILE.sub("", str((op.parent if is_masked else op).handle.location))
         return self._keys[op]
 
+    def own_location(self, op: Op) -> str:
+        """As `location`, which for a masked op is that of its mask."""
+        return _FILE.sub("", str(op.handle.location))
+
     def functions(self, outline: Outline) -> dict[tuple[str, ...], Op]:
         return {path(op): op for op in outline.ops if op.name == "func.func"}
 

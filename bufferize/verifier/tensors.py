@@ -13,7 +13,7 @@ from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import Tensor as TensorType
 from bufferize.verifier import memory, shapes
-from bufferize.verifier.terms import Term, at_most
+from bufferize.verifier.terms import Term, at_most, product
 from bufferize.verifier.trace import Shape, Tensor, Version
 from bufferize.verifier.walk import Walk
 from bufferize.verifier.windows import ALL, Window, cut
@@ -91,7 +91,10 @@ def _reshape(walk: Walk, op: Op) -> None:
 def _reshape_by_table(walk: Walk, op: Op) -> None:
     element, static = op.uses[1].value.type.element, op.results[0].type.shape
     shape = shapes.read_sizes(walk, table_of(walk, op), element, static)
-    _gives(walk, op, _operand(walk, op, 0).version, shape)
+    version, before = _operand(walk, op, 0)
+    if isinstance(before, tuple) and isinstance(shape, tuple):
+        walk.given([product(before)], [product(shape)])
+    _gives(walk, op, version, shape)
 
 
 def table_of(walk: Walk, reshape: Op) -> Term:

@@ -67,6 +67,7 @@ def link_points(trace: Trace, groups: Groups, outside: Root) -> None:
     for construct in trace.constructs:
         for edge in construct.edges:
             trace.add("edge", edge, edge.to, int(edge.start >= edge.to))
+            trace.add("edge_start", edge, edge.start)
             for join, place in edge.places.items():
                 trace.add("edge_gives", edge, join, place)
                 joined[groups.of(join)].add(construct)

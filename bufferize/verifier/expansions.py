@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import product
 from typing import NamedTuple
 
 from bufferize.ir import ops
@@ -26,6 +27,7 @@ class Expansion:
         self._op = op
         self._touched: dict[Place, _Touch] = {}
         self._results: list[Value] = []
+        self._added: list[Op] = []
 
     def note(self, op: Op) -> None:
         """Remember the results of an op, which may be those of the source's."""
@@ -33,6 +35,7 @@ class Expansion:
 
     def add(self, op: Op) -> None:
         walk, pending = self._walk, [op]
+        self._added.append(op)
         while pending:
             inner = pending.pop()
             accessed = ops.accesses(inner.handle) or {}
@@ -55,6 +58,8 @@ class Expansion:
 
     def finish(self) -> None:
         walk, op = self._walk, self._op
+        if op.name == "tensor.from_elements":
+            self._check_elements()
         if (effects := walk.programs.effects(op)) is None:
             raise walk.mismatch("no model says what this op does to buffers")
         roles, taken = twins.Roles({}, {}), set[Place]()
@@ -76,6 +81,14 @@ class Expansion:
         for result in reversed(op.results):
             if not twins.is_tensor(result) or result.index in effects.aliases:
                 self._pair_result(result)
+
+    def _check_elements(self) -> None:
+        walk, indices = self._walk, product(*map(range, self._op.results[0].type.shape))
+        stores = [each for each in self._added if each.name == "memref.store"]
+        stored = {tuple(walk.terms(each, 2)): walk.term(each.uses[0].value) for each in stores}
+        is_plain = len(stores) == len(self._added) and len(self._touched) == 1
+        if not is_plain or stored != dict(zip(indices, walk.terms(self._op), strict=True)):
+            raise walk.mismatch("the output does not store each element in its place")
 
     def _choose(
         self, value: Value, version: Version | None, is_written: bool, taken: set[Place]

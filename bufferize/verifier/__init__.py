@@ -74,7 +74,17 @@ def verify_modules(source: Module, output: Module, options: Options) -> list[Fin
     """Return all that keeps `output` from being proved, in the order of the program."""
     programs = Programs(source, output, options)
     pairs = _paired_functions(programs)
-    findings = list(_compare_globals(programs))
+    findings = _attempt(programs, pairs)
+    if findings:
+        doubted = {each.function for each in findings}
+        programs.doubted = {theirs.id for ours, theirs in pairs if ours in doubted}
+        programs.returns.clear()
+        findings = _attempt(programs, pairs)
+    return [*_compare_globals(programs), *findings]
+
+
+def _attempt(programs: Programs, pairs: list[tuple[Op, Op]]) -> list[Finding]:
+    findings = []
     traces: dict[Op, Trace] = {}
     with _deep_calls():
         for ours, theirs in pairs:
@@ -89,14 +99,14 @@ def verify_modules(source: Module, output: Module, options: Options) -> list[Fin
         {at: (f, m) for f, t in traces.items() for at, m in t.moments.items()} if faults else {}
     )
     seen = set()
-    for fault in sorted(faults, key=lambda fault: (fault.point, not fault.is_sure, -fault.cause)):
+    for fault in sorted(faults, key=lambda fault: (fault.point, -fault.cause, not fault.is_sure)):
         function, moment = moments[fault.point]
         if (key := (moment.source, moment.output)) not in seen:
             seen.add(key)
             cause = _site(moments[fault.cause][1]) if fault.cause in moments else None
-            findings.append(
-                Finding(fault.what, fault.is_sure, sources[function], _site(moment), cause)
-            )
+            # A callee may read less than all of an operand.
+            is_wrong = fault.is_sure and not (moment.source and moment.source.name == "func.call")
+            findings.append(Finding(fault.what, is_wrong, sources[function], _site(moment), cause))
     return findings
 
 

@@ -72,6 +72,8 @@ class Programs:
         """The text of each constant global, and its element if it has only one."""
         self.returns: dict[Op, list[Result]] = {}
         """What is known of the results of each function of the output that has been walked."""
+        self.doubted: set[int] = set()
+        """The ids of the output's functions that a first attempt has not proved."""
         self._keys: dict[Op, str] = {}
 
     def location(self, op: Op) -> str:

@@ -183,7 +183,7 @@ def _concat(walk: Walk, op: Op) -> None:
         walk.given([*own[:dim], shape[dim], *own[dim + 1 :]], shape)
         offsets = [start if k == dim else 0 for k in range(len(own))]
         if not at_most(shape[dim], start):
-            pieces.append((cut(shape, offsets, own), part.version))
+            pieces.append((walk.cut(shape, offsets, own), part.version))
     _gives(walk, op, _assembled(walk, pieces), shape)
 
 
@@ -208,20 +208,22 @@ def _generate(walk: Walk, op: Op) -> None:
 @_means(CLOSES, "tensor.pad")
 def _pad(walk: Walk, op: Op) -> None:
     (low, inner, shape), padding = padded(walk, op), walk.tensor(op.results[0]).version
-    pieces = [(cut(shape, low, inner), _operand(walk, op, 0).version)]
+    pieces = [(walk.cut(shape, low, inner), _operand(walk, op, 0).version)]
     if padding.scalar is None:
         _gives(walk, op, _assembled(walk, pieces, padding), shape)
     else:
-        pieces += [(border, padding) for border in _borders(low, inner, shape)]
+        pieces += [(border, padding) for border in _borders(walk, low, inner, shape)]
         _gives(walk, op, _assembled(walk, pieces), shape)
 
 
-def _borders(low: Sequence[Term], inner: Sequence[Term], shape: Sequence[Term]) -> Iterator[Window]:
+def _borders(
+    walk: Walk, low: Sequence[Term], inner: Sequence[Term], shape: tuple[Term, ...]
+) -> Iterator[Window]:
     for dim, size in enumerate(shape):
         stop = low[dim] + inner[dim]
         for start, width in ((0, low[dim]), (stop, size - stop)):
             starts = [*low[:dim], start, *[0] * len(shape[dim + 1 :])]
-            yield cut(shape, starts, [*inner[:dim], width, *shape[dim + 1 :]])
+            yield walk.cut(shape, starts, [*inner[:dim], width, *shape[dim + 1 :]])
 
 
 # Updates
@@ -236,7 +238,7 @@ def _update(walk: Walk, old: Tensor, window: Window, piece: Version) -> Tensor:
 @_means(CLOSES, "tensor.insert")
 def _insert(walk: Walk, op: Op) -> None:
     old, at = _operand(walk, op, 1), walk.terms(op, 2)
-    window = cut(walk.sizes(old.shape), at, [1] * len(at))
+    window = walk.cut(old.shape, at, [1] * len(at))
     element = _uniform(walk, walk.term(op.uses[0].value))
     walk.source[op.results[0]] = _update(walk, old, window, element)
 

@@ -18,7 +18,7 @@ from bufferize.verifier.scalars import is_shaped
 from bufferize.verifier.terms import Term
 from bufferize.verifier.trace import Buffer, Name, Place, Tensor, Version
 from bufferize.verifier.walk import Walk
-from bufferize.verifier.windows import ALL, Window, cut
+from bufferize.verifier.windows import ALL, Window
 
 
 class Roles(NamedTuple):
@@ -134,6 +134,9 @@ def compute(walk: Walk, op: Op, effects: Effects, roles: Roles) -> None:
     """Note the reads and the writes of an op."""
     trace, tensors = walk.trace, {k: walk.tensor(op.uses[k].value) for k in roles.operands}
     windows = {k: _window(walk, effects, k, tensor) for k, tensor in tensors.items()}
+    if op.name == "tensor.extract" and walk.is_exact:
+        at = walk.terms(op, 1)
+        windows[0] = walk.cut(tensors[0].shape, at, [1] * len(at))
     for k in sorted(effects.reads):
         part = Part(windows[k]) if k not in effects.updates else WHOLE
         rest = WHOLE.without(windows[k]) if k in effects.replaces else part
@@ -164,7 +167,7 @@ def _window(walk: Walk, effects: Effects, index: int, tensor: Tensor) -> Window:
     for dim, (extent, start, size) in enumerate(zip(shape, starts, sizes, strict=True)):
         if isinstance(room := extent - start, int) and isinstance(size, int):
             sizes[dim] = max(0, min(size, room))  # What juts out is not touched.
-    return cut(shape, starts, sizes)
+    return walk.cut(shape, starts, sizes)
 
 
 def defines(walk: Walk, result: Value, buffer: Buffer, point: int, checked: bool = True) -> Version:

@@ -46,6 +46,8 @@ class Walk:
     def __init__(self, programs: Programs, function: Op, varying: set[Hashable]) -> None:
         self.function = function
         self.programs = programs
+        self.is_exact = function.id in programs.doubted
+        """Whether to spell windows in the least of equal terms, and to read single elements."""
         self.scalars = programs.scalars
         self.trace = Trace(programs.clock)
         self.varying = varying
@@ -113,7 +115,14 @@ class Walk:
                 symbol.lower.append(0)
 
     def window(self, shape: Shape, slice: Slice) -> Window:
-        return cut(self.sizes(shape), *slice)
+        return self.cut(shape, *slice)
+
+    def cut(self, shape: Shape, *slice: Sequence[Term]) -> Window:
+        """Return a window of `shape`, from its offsets, its sizes and perhaps its strides."""
+        lists: list[Sequence[Term]] = [self.sizes(shape), *slice]
+        if self.is_exact and (equal := _equalities(self.trace.scope)):
+            lists = [[self._normal(term, equal) for term in each] for each in lists]
+        return cut(lists[0], lists[1], lists[2], lists[3] if len(lists) > 3 else ())
 
     def source_terms(self, indices: Sequence[int | Handle]) -> list[Term]:
         outline = self.programs.source

@@ -218,12 +218,13 @@ FAULTS = {
             "memref.copy %t, %b : &4 to &4",
             f"%p = {HALF.format('t')}\n %q = {HALF.format('b')}\n memref.copy %p, %q : &2 to &2",
         ),
-        "no-contents",
+        "overwritten",
     ),
     "a cast to another size": (
         UPDATE,
         UPDATE.changed(
-            "%b = memref.alloc() : &4", "%d = memref.alloc(%i) : &?\n %b = memref.cast %d : &? to &4"
+            "%b = memref.alloc() : &4",
+            "%d = memref.alloc(%i) : &?\n %b = memref.cast %d : &? to &4",
         ),
         "differs",
     ),

@@ -23,9 +23,9 @@ SCAN = Pair(
     }""",
 )
 BACKWARDS = SCAN.both("%row =", "%j = arith.subi %c2, %i : index\n %row =").both("[%i,", "[%j,")
-SCAN_READS_STACK = SCAN.both("%row =", "%x = tensor.extract %stack[%c2, %c0] : $3x4\n %row =").changed(
-    "tensor.extract %stack[%c2, %c0] : $3x4", "memref.load %stack[%c2, %c0] : &3x4"
-)
+SCAN_READS_STACK = SCAN.both(
+    "%row =", "%x = tensor.extract %stack[%c2, %c0] : $3x4\n %row ="
+).changed("tensor.extract %stack[%c2, %c0] : $3x4", "memref.load %stack[%c2, %c0] : &3x4")
 
 PREFIX = Pair(
     """func.func @f(%t: $2) -> $8 {
@@ -144,6 +144,7 @@ DYNAMIC = Pair(
       return %b : &?x?
     }""",
 )
+EQUAL = DYNAMIC.changed("[%n, %v]", "[%n, %w]")
 
 PAD = Pair(
     """func.func @f(%t: $?, %low: index) -> $? {
@@ -263,7 +264,11 @@ FORMS = {
     "a scan that reads its stack": (SCAN, SCAN_READS_STACK, "no-contents"),
     "a backward scan": (BACKWARDS, BACKWARDS.both("%i = %c0", "%i = %c1"), "no-contents"),
     "a placed prefix": (PREFIX, PREFIX_APART, "no-contents"),
-    "a copied prefix": (PREFIX_COPIED, PREFIX_COPIED.both("%p, %q, %s", "%q, %p, %s"), "no-contents"),
+    "a copied prefix": (
+        PREFIX_COPIED,
+        PREFIX_COPIED.both("%p, %q, %s", "%q, %p, %s"),
+        "overwritten",
+    ),
     "adjacent windows": (HALVES, HALVES.both("%t[2] [2]", "%t[1] [2]"), "not-followed"),
     "an early fill": (FILL, FILLED_LATE, "overwritten"),
     "a fill for a splat": (SPLAT, SPLAT.both("vector<4x", "vector<3x"), "no-contents"),
@@ -274,6 +279,7 @@ FORMS = {
         "overwritten",
     ),
     "a dynamic concat": (DYNAMIC, DYNAMIC.changed("%b[%m, 0]", "%b[%n, 0]"), "overwritten"),
+    "sizes that must be equal": (EQUAL, EQUAL.changed("%b[%m, 0]", "%b[%n, 0]"), "overwritten"),
     "a dynamic pad": (PAD, PAD.changed("%b[%end]", "%b[%n]"), "overwritten"),
     "an inverse reshape": (RESHAPED, RESHAPED.changed("%into[%i]", "%into[%c0]"), "overwritten"),
     "both arms": (ARMS, ARMS.without("linalg.fill"), "no-contents"),

@@ -5,6 +5,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-# The tests' `support` package finds MLIR's tools, lowers code and gives models their inputs.
+# The tests' `support` package finds MLIR's tools, and lowers code.
 if str(ROOT / "tests") not in sys.path:
     sys.path.append(str(ROOT / "tests"))

@@ -2,7 +2,7 @@
 
     python -m benchmarks.audit_accuracy [--programs 500] [--first 0] [--size 6]
 
-Random programs come with their right results. Seeds are tried in order until enough of them have
+Random programs come with their right results. They are tried in order until enough of them have
 been bufferized by mlir-opt and run. docs/audit.md gives the method and the results.
 """
 

@@ -37,7 +37,6 @@ class Footprint:
     """
 
     copies: int
-    total: int
     peak: int
     is_exact: bool
 
@@ -95,7 +94,6 @@ def footprint(bufferized: str) -> Footprint:
     allocs = [op for op in ops if op.name in ALLOCS]
     return Footprint(
         copies=sum(op.name in COPIES for op in ops),
-        total=sum(_bytes(op.types) for op in allocs),
         peak=_peak(ops),
         is_exact=not any(re.search(r"-> memref<[\dx]*\?", op.types) for op in allocs),
     )

@@ -1,99 +1,185 @@
-"""Time the code that a bufferizer emits for a model's `@forward`."""
+"""What the generated code costs: bytes copied, mallocs, peak memory and run time."""
 
-import math
-import re
+from functools import partial
+from statistics import fmean, geometric_mean
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from support.execution import lower
-from support.tools import mlir_tool, opt, pipe
+from support.tools import ToolError, opt
 
-_LOOP = re.compile(r"( *)affine\.for %\w+ = 0 to (\d+)")
-_CALL = re.compile(r"(?m)^.*\bcall @forward\(.*$")
-_CLOCK = "func.call @_mlir_ciface_nanoTime() : () -> i64"
-_SECONDS_PER_ITERATION = 1e-9
-LEAST_RUNS = 3
+from benchmarks.compilers import apart, best_of_peer, by_us
+from benchmarks.footprint import Footprint, footprint
+from benchmarks.inputs import Choice
+from benchmarks.native import Call, Signature, call, signature
+from benchmarks.results import NOISE, NONE, Results, each
+from bufferize.options import TEXT_OPTIONS
 
-_DRIVER = f"""
-func.func private @_mlir_ciface_nanoTime() -> i64
-func.func private @printI64(i64)
-func.func private @printNewline()
-func.func private @bench_print(%number: i64) {{
-  func.call @printI64(%number) : (i64) -> ()
-  func.call @printNewline() : () -> ()
-  return
-}}
-func.func @bench() {{
-  %one = arith.constant 1 : i64
-  %least = arith.constant {LEAST_RUNS} : i64
-  %budget = arith.constant NANOSECONDS : i64
-  %start = {_CLOCK}
-  scf.while (%runs = %one) : (i64) -> i64 {{
-    %hash = func.call @main() : () -> i64
-    func.call @bench_print(%hash) : (i64) -> ()
-    %now = {_CLOCK}
-    %spent = arith.subi %now, %start : i64
-    %early = arith.cmpi slt, %spent, %budget : i64
-    %few = arith.cmpi slt, %runs, %least : i64
-    %again = arith.ori %early, %few : i1
-    scf.condition(%again) %runs : i64
-  }} do {{
-  ^bb0(%runs: i64):
-    %next = arith.addi %runs, %one : i64
-    scf.yield %next : i64
-  }}
-  return
-}}
-"""
+COPIED = "Bytes copied by small programs as they run, relative, on average"
+MALLOCS = "Their calls of `malloc`, by default and with `plan-memory`"
+PEAK = "Their peak memory, relative, by default and with `plan-memory`"
+RUN_TIME = "Run time of generated code, relative, on average and at worst"
+COPIES = "Copies in networks exported from PyTorch"
+FLOOR = "Their peak memory over its floor, by default and with `plan-memory`"
+
+_SLACK = 8 * 64
+"""Peaks that differ by the alignment of a few buffers count as equal."""
+_UNIT_STRIDE_INNERMOST = {
+    "linalg.matmul": [0, 2, 1],
+    "linalg.batch_matmul": [0, 1, 3, 2],
+    "linalg.conv_2d_nchw_fchw": [0, 1, 4, 5, 6, 2, 3],
+    "linalg.depthwise_conv_2d_nchw_chw": [0, 3, 4, 5, 1, 2],
+}
+_PEAKS = {"ours": "", "planned": "plan-memory"}
+if "optimize-for" in TEXT_OPTIONS:
+    _PEAKS["for memory"] = "plan-memory optimize-for=memory"
 
 
-class Timing(NamedTuple):
-    """The shortest time that `@forward` took, and the hashes of its results."""
-
-    seconds: float
-    hashes: frozenset[int]
-
-
-def estimated_seconds(bufferized: str) -> float:
-    """Guess the time of one call from the static sizes of its linalg ops."""
-    iterations, nest = 0, list[tuple[int, int]]()
-    for line in opt(bufferized, "-convert-linalg-to-affine-loops").splitlines():
-        depth = len(line) - len(line.lstrip())
-        nest = [(outer, count) for outer, count in nest if outer < depth]
-        if loop := _LOOP.match(line):
-            nest.append((depth, int(loop[2])))
-        elif "affine.store" in line:
-            iterations += math.prod(count for _, count in nest)
-    return iterations * _SECONDS_PER_ITERATION
+def agreeing(reference: Call, code: str, sig: Signature, timed: bool = False) -> Call:
+    """Run `code`, whose results must have the bits of the reference."""
+    done = call(code, sig, timed)
+    if done.results != reference.results:
+        raise ToolError("run", 1, "the results differ from mlir-opt's")
+    return done
 
 
-def time_forward(bufferized: str, budget: float, timeout: float) -> Timing:
-    """Call `@main` over and over for `budget` seconds, with a clock around its call of `@forward`.
+class Traffic(NamedTuple):
+    peer: Call
+    ours: Call
+    planned: Call
 
-    The clock is put into the memref IR, so that no bufferizer can move work across it.
-    """
-    timed = _CALL.sub(
-        lambda call: (
-            f"""%bench_start = {_CLOCK}
-            {call[0]}
-            %bench_stop = {_CLOCK}
-            %bench_time = arith.subi %bench_stop, %bench_start : i64
-            func.call @bench_print(%bench_time) : (i64) -> ()"""
-        ),
-        bufferized,
+
+def _traffic(text: str) -> Traffic:
+    sig = signature(text)
+    peer = call(best_of_peer(text), sig)
+    codes = (by_us(text, "create-deallocs" + more) for more in ("", " plan-memory"))
+    return Traffic(peer, *(agreeing(peer, code, sig) for code in codes))
+
+
+def _share(ours: float, theirs: float) -> float:
+    return ours / theirs if theirs else float(ours > 0)
+
+
+def traffic(choice: Choice) -> Results:
+    return traffic_results(each(choice.models("programs"), _traffic))
+
+
+def traffic_results(found: dict[str, Traffic]) -> Results:
+    sides = ("mlir-opt", "ours", "planned")
+    header = ["Program", "Bytes copied: mlir-opt", "ours", "planned"]
+    header += [
+        cell for what in ("Mallocs", "Peak bytes") for cell in (f"{what}: {sides[0]}", *sides[1:])
+    ]
+    rows = [
+        [name, *(f"{getattr(c, what):,}" for what in ("copied", "mallocs", "peak") for c in calls)]
+        for name, calls in found.items()
+    ]
+    copied = fmean(_share(t.ours.copied, t.peer.copied) for t in found.values())
+    mallocs = [sum(t[k].mallocs for t in found.values()) for k in range(3)]
+    ours, planned = (
+        geometric_mean(max(t[k].peak, 64) / max(t.peer.peak, 64) for t in found.values())
+        for k in (1, 2)
     )
-    end = timed.rindex("\n}")
-    driver = _DRIVER.replace("NANOSECONDS", str(int(budget * 1e9)))
-    lowered = lower(timed[:end] + driver + timed[end:])
-    # Inlined, the model would be optimized for these very arguments.
-    lowered = re.sub(r"(?m)(llvm\.func @forward\(.*) \{$", _without_inlining, lowered)
-    runner = mlir_tool("mlir-runner")
-    names = ("libmlir_runner_utils.*", "libmlir_c_runner_utils.*")
-    libraries = ",".join(str(min((runner.parents[1] / "lib").glob(name))) for name in names)
-    flags = ["-O3", "-e", "bench", "-entry-point-result=void", f"-shared-libs={libraries}"]
-    numbers = [int(word) for word in pipe(runner, flags, lowered, timeout).split()]
-    return Timing(min(numbers[::2]) / 1e9, frozenset(numbers[1::2]))
+    results = Results(header, rows)
+    results.headlines = {
+        COPIED: ("1", f"{copied:.2f}"),
+        MALLOCS: (f"{mallocs[0]:,}", f"{mallocs[1]:,} and {mallocs[2]:,}"),
+        PEAK: ("1", f"{ours:.2f} and {planned:.2f}"),
+    }
+    results.sentences.append(
+        f"We copy {copied:.2f} of mlir-opt's bytes, on average. On geometric mean, our peak is "
+        f"{ours:.2f} of its peak, and {planned:.2f} with a plan."
+    )
+    cases = found.items()
+    results.loses("We copy more", (n for n, t in cases if t.ours.copied > t.peer.copied))
+    results.loses("We call `malloc` more", (n for n, t in cases if t.ours.mallocs > t.peer.mallocs))
+    results.loses("We peak higher", (n for n, t in cases if t.ours.peak > t.peer.peak + _SLACK))
+    results.loses(
+        "A plan raises our peak", (n for n, t in cases if t.planned.peak > t.ours.peak + _SLACK)
+    )
+    return results
 
 
-def _without_inlining(header: re.Match[str]) -> str:
-    start, found, rest = header[1].rpartition(" attributes {")
-    return f"{start}{found}no_inline, {rest} {{" if found else f"{rest} attributes {{no_inline}} {{"
+def interchanged(code: str) -> str:
+    """Order the loops of products and convolutions as a vectorizing back end would."""
+    op = "!transform.any_op"
+    lines = ["module attributes {transform.with_named_sequence} {"]
+    lines.append(
+        f"transform.named_sequence @__transform_main(%root: {op} {{transform.readonly}}) {{"
+    )
+    for k, (name, order) in enumerate(_UNIT_STRIDE_INNERMOST.items()):
+        steps = {
+            f"%m{k}": f'match ops{{["{name}"]}} in %root',
+            f"%g{k}": f"generalize %m{k}",
+            f"%i{k}": f"interchange %g{k} iterator_interchange = {order}",
+        }
+        lines += [
+            f"{v} = transform.structured.{step} : ({op}) -> {op}" for v, step in steps.items()
+        ]
+    with NamedTemporaryFile("w", suffix=".mlir") as script:
+        print(*lines, "transform.yield } }", sep="\n", file=script, flush=True)
+        preload = f"-transform-preload-library=transform-library-paths={script.name}"
+        return opt(code, preload, "-transform-interpreter")
+
+
+def _run_times(text: str) -> dict[str, tuple[float, float]]:
+    sig, codes, times = signature(text), (best_of_peer(text), by_us(text, "create-deallocs")), {}
+    for order, (theirs, ours) in {
+        "as written": codes,
+        "interchanged": map(interchanged, codes),
+    }.items():
+        peer = call(theirs, sig, timed=True)
+        times[order] = peer.seconds, agreeing(peer, ours, sig, timed=True).seconds
+    return times
+
+
+def runtime(choice: Choice) -> Results:
+    rows, ratios = [], {}
+    for name, orders in each(choice.models("timed"), _run_times).items():
+        for order, (peer, ours) in orders.items():
+            ratio = ratios[f"{name}, {order}"] = max(ours, 1e-6) / max(peer, 1e-6)
+            rows.append([name, order, f"{1e3 * peer:.2f}", f"{1e3 * ours:.2f}", f"{ratio:.2f}"])
+    results = Results(["Model", "Loops", "mlir-opt, ms", "Ours, ms", "Ours / mlir-opt"], rows)
+    mean, worst = geometric_mean(ratios.values()), max(ratios.values())
+    results.headlines[RUN_TIME] = "1", f"{mean:.2f} and {worst:.2f}"
+    results.sentences.append(f"On geometric mean, our code takes {mean:.2f} of the time.")
+    results.loses("It is slower", (name for name, ratio in ratios.items() if ratio > NOISE))
+    return results
+
+
+def _least_peak(text: str) -> int | None:
+    from benchmarks.floor import least_peak  # Only this process should load the bindings.
+
+    try:
+        return least_peak(text)
+    except ValueError:
+        return None
+
+
+def _footprints(text: str) -> tuple[list[Footprint], int | None]:
+    codes = [best_of_peer(text, frees=False), *(by_us(text, more) for more in _PEAKS.values())]
+    floor = None if "tensor<?" in text else apart(partial(_least_peak, text))
+    return list(map(footprint, codes)), floor
+
+
+def memory(choice: Choice) -> Results:
+    found, rows = each(choice.models("full"), _footprints), []
+    for name, (prints, floor) in found.items():
+        peaks = [*(p.peak if floor and p.is_exact else None for p in prints), floor]
+        cells = (NONE if peak is None else f"{peak / 1e6:.3g}" for peak in peaks)
+        rows.append([name, *(f"{p.copies:,}" for p in prints[:2]), *cells])
+    header = ["Model", "Copies: mlir-opt", "ours", "Peak MB: mlir-opt", *_PEAKS, "floor"]
+    results = Results(header, rows)
+    peer, ours = (f"{sum(prints[k].copies for prints, _ in found.values()):,}" for k in (0, 1))
+    results.headlines[COPIES] = peer, ours
+    static = {name: (prints, floor) for name, (prints, floor) in found.items() if floor}
+    if static:
+        means = [
+            f"{geometric_mean(max(p[k].peak, 1) / floor for p, floor in static.values()):.2f}"
+            for k in range(1 + len(_PEAKS))
+        ]
+        results.headlines[FLOOR] = means[0], f"{means[1]} and {means[2]}"
+        listed = f"{', '.join(means[:-1])} and {means[-1]}"
+        results.sentences.append(f"On geometric mean, the peaks are {listed} times the floor.")
+    results.loses("We copy more", (n for n, (p, _) in found.items() if p[1].copies > p[0].copies))
+    results.loses("We peak higher", (n for n, (p, _) in static.items() if p[1].peak > p[0].peak))
+    return results

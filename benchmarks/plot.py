@@ -5,12 +5,12 @@ import io
 import matplotlib
 from matplotlib.figure import Figure
 
-from benchmarks.compilers import CLINGO, PEER, SOUFFLE
-from benchmarks.suite import Scaling
+from benchmarks.compile_time import Scaling
+from benchmarks.compilers import OURS, PEER, SOUFFLE
 
 _LINES = {
     PEER: ("mlir-opt", "#d55e00", "s"),
-    CLINGO: ("ours, clingo", "#0072b2", "o"),
+    OURS: ("ours, clingo", "#0072b2", "o"),
     SOUFFLE: ("ours, Soufflé", "#009e73", "D"),
 }
 

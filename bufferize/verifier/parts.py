@@ -17,6 +17,19 @@ class Part(NamedTuple):
     focus: Window = ALL
     holes: tuple[Window, ...] = ()
 
+    def __eq__(self, other: object) -> bool:
+        """Equal windows of different shapes stay apart, since a shape is needed to cut further."""
+        if not isinstance(other, Part) or not tuple.__eq__(self, other):
+            return False
+        pairs = zip((self.focus, *self.holes), (other.focus, *other.holes), strict=True)
+        return all(a.path == b.path for a, b in pairs)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return tuple.__hash__(self)
+
     @property
     def births(self) -> set[int]:
         """The points at which the scalars of its windows are born."""

@@ -75,6 +75,7 @@ class Programs:
         self.doubted: set[int] = set()
         """The ids of the output's functions that a first attempt has not proved."""
         self._keys: dict[Op, str] = {}
+        self._effects: dict[Op, Effects | None] = {}
 
     def location(self, op: Op) -> str:
         """Return what pairs `op` with the ops of the other side. A file may be called anything."""
@@ -130,6 +131,11 @@ class Programs:
 
     def effects(self, op: Op) -> Effects | None:
         """Ask the model of a source op, if it has one."""
+        if op not in self._effects:
+            self._effects[op] = self._ask_model(op)
+        return self._effects[op]
+
+    def _ask_model(self, op: Op) -> Effects | None:
         ops, facts = self._models
         op = ops[op.handle]
         if (model := find_model(op)) is None:

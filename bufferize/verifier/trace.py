@@ -135,7 +135,7 @@ class Scope:
 
     construct: Construct
     start: int
-    equal: dict[tuple[Term, Term], None] = field(default_factory=dict)
+    equal: list[tuple[Term, Term]] = field(default_factory=list)
 
     def chain(self) -> Iterator[Scope]:
         """Yield this block and those around it."""

@@ -51,7 +51,10 @@ _RENAMED = {("tensor.extract", "memref.load"), ("memref.alloc", "memref.view")}
 
 def declare(walk: Walk, op: Op) -> None:
     """Give the results of a source op values of their own, before its twin is known."""
-    born, effects = walk.trace.tick(), walk.programs.effects(op) if has_tensors(op) else None
+    born, effects = (
+        walk.trace.tick(),
+        walk.programs.effects(op) if any(map(is_tensor, op.results)) else None,
+    )
     written = {r: op.uses[k].value for k, r in effects.updates.items()} if effects else {}
     for result in op.results:
         if result.index in written:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op, Value
+from bufferize.verifier.equalities import Equalities
 from bufferize.verifier.programs import Programs
 from bufferize.verifier.signatures import Signature
-from bufferize.verifier.terms import Symbol, Term, as_symbol, size_symbol, substitute
+from bufferize.verifier.terms import Symbol, Term, as_symbol, size_symbol
 from bufferize.verifier.trace import (
     Buffer,
     Mismatch,
@@ -66,6 +67,7 @@ class Walk:
         self._seen_in: defaultdict[Version, list[Place]] = defaultdict(list)
         self._copied_from: dict[Place, Place] = {}
         self._claims: list[_Claim] = []
+        self._equalities = Equalities(self.scalars)
 
     # The values of either side.
 
@@ -120,8 +122,8 @@ class Walk:
     def cut(self, shape: Shape, *slice: Sequence[Term]) -> Window:
         """Return a window of `shape`, from its offsets, its sizes and perhaps its strides."""
         lists: list[Sequence[Term]] = [self.sizes(shape), *slice]
-        if self.is_exact and (equal := _equalities(self.trace.scope)):
-            lists = [[self._normal(term, equal) for term in each] for each in lists]
+        if self.is_exact and self._equalities.of(self.trace.scope):
+            lists = [[self._normal(term) for term in each] for each in lists]
         return cut(lists[0], lists[1], lists[2], lists[3] if len(lists) > 3 else ())
 
     def source_terms(self, indices: Sequence[int | Handle]) -> list[Term]:
@@ -165,39 +167,24 @@ class Walk:
 
     def given(self, a: Sequence[Term], b: Sequence[Term]) -> None:
         """Note that the source's op is undefined unless these sizes are equal."""
-        self.trace.scope.equal |= {(x, y): None for x, y in zip(a, b, strict=False) if x != y}
+        self.trace.scope.equal += [(x, y) for x, y in zip(a, b, strict=False) if x != y]
 
     def are_known_equal(self, a: Shape, b: Shape) -> bool:
         """Say whether the ops of the source up to here require two shapes to be equal."""
         if a == b or not isinstance(a, tuple) or not isinstance(b, tuple):
             return True
-        equal = _equalities(self.trace.scope)
-        pairs = zip(a, b, strict=True)
-        return all(self._normal(x, equal) == self._normal(y, equal) for x, y in pairs)
+        return all(x == y or self._normal(x) == self._normal(y) for x, y in zip(a, b, strict=True))
+
+    def _normal(self, term: Term, scope: Scope | None = None) -> Term:
+        return self._equalities.normal(term, scope or self.trace.scope)
 
     def check_claims(self) -> None:
-        known: dict[Scope, dict[Term, Term]] = {}
         for a, b, point, what in self._claims:
             scope, source, output = self.trace.moments[point]
-            if scope not in known:
-                known[scope] = _equalities(scope)
-            if self._normal(a, known[scope]) != self._normal(b, known[scope]):
+            if self._normal(a, scope) != self._normal(b, scope):
                 wrong = isinstance(a, int) and isinstance(b, int)
                 how = "differs from" if wrong else "is not known to equal"
                 raise Mismatch(f"{what} in the output {how} the source's", source, output, wrong)
-
-    def _normal(self, term: Term, equal: dict[Term, Term], depth: int = 12) -> Term:
-        term = _find(equal, term)
-        if isinstance(term, int) or not depth or not equal:
-            return term
-        values = {}
-        for symbol in {symbol for monomial in term.monomials for symbol in monomial}:
-            value = _find(equal, symbol.term)
-            if value == symbol.term and symbol.operands:
-                operands = [self._normal(each, equal, depth - 1) for each in symbol.operands]
-                value = self.scalars.apply(symbol.op, *operands)
-            values[symbol] = value
-        return _find(equal, substitute(term, values))
 
     # Guesses, for ops whose buffers cannot be told by their position. The rules check them.
 
@@ -217,28 +204,3 @@ class Walk:
         if depth and (whole := version.parent or version.rest):
             for place in self._likely(whole, depth - 1):
                 yield place.cut(version.window)
-
-
-def _equalities(scope: Scope) -> dict[Term, Term]:
-    equal: dict[Term, Term] = {}
-    for x, y in (pair for each in scope.chain() for pair in each.equal):
-        _equate(equal, x, y)
-    return equal
-
-
-def _find(equal: dict[Term, Term], term: Term) -> Term:
-    while term in equal:
-        term = equal[term]
-    return term
-
-
-def _equate(equal: dict[Term, Term], a: Term, b: Term) -> None:
-    """Let a number stand for its class, or else a computed term, or else the oldest symbol."""
-
-    def rank(term: Term) -> tuple[int, int]:
-        symbol = as_symbol(term)
-        return (0, 0) if isinstance(term, int) else (2, symbol.id) if symbol else (1, 0)
-
-    first, second = sorted((_find(equal, a), _find(equal, b)), key=rank)
-    if first != second and not isinstance(second, int):
-        equal[second] = first

@@ -11,8 +11,12 @@ from tools.mutate.processes import confined, spread
 from tools.mutate.screening import Batch, Effect, Screen
 from tools.mutate.suite import Input, Suite
 
-_BATCH_ROWS = 12_000
+_BATCH_ROWS = 24_000
 _SCREEN_SECONDS = 3
+_BLOW_UPS = 2
+"""Screening stops when a mutant has used up its time on so many batches."""
+_SECONDS_PER_TRY = 1.5
+"""No more tests are run on a mutant once they have taken so long, for each that may be run."""
 _SUSPECTS_PER_TRY = 4
 """Screening stops when there are so many tests to choose from, for each that may be run."""
 
@@ -58,13 +62,17 @@ class Campaign:
         batches = list(self._batches())
         screen = Screen(self._rules) if alive else None
         for number, inputs in enumerate(batches, 1):
-            some = [k for k in alive if len(verdicts[k].suspects) < _SUSPECTS_PER_TRY * self._tries]
+            some = [k for k in alive if self._is_worth_screening(verdicts[k])]
             if screen and some:
                 progress(f"batch {number} of {len(batches)}: {len(alive)} mutants are alive")
                 step(partial(self._through_batch, screen, inputs), some)
         progress(f"running more tests on {len(alive)} mutants")
         step(partial(spread, self._finish, jobs=self._jobs), list(alive))
         return verdicts
+
+    def _is_worth_screening(self, verdict: Verdict) -> bool:
+        has_few_suspects = len(verdict.suspects) < _SUSPECTS_PER_TRY * self._tries
+        return has_few_suspects and verdict.blow_ups < _BLOW_UPS
 
     def _batches(self) -> Iterator[_Inputs]:
         found: dict[str, tuple[Input, list[str]]] = {}
@@ -122,7 +130,9 @@ class Campaign:
             return (0.1 + verdict.suspects[test]) / seconds / (1 + alike)
 
         while not verdict.killer and len(verdict.tried) < until:
-            if not (left := [test for test in verdict.suspects if test not in verdict.tried]):
+            left = [test for test in verdict.suspects if test not in verdict.tried]
+            spent = sum(self._suite.recordings[test].seconds for test in verdict.tried)
+            if not left or spent > _SECONDS_PER_TRY * self._tries:
                 break
             self._run(case, max(left, key=promise))
 

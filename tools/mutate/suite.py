@@ -12,6 +12,7 @@ import pytest
 
 from bufferize.datalog import Program, Row, engines
 from bufferize.datalog.plan import Plan, SymbolTable, make_plan
+from bufferize.support.rules_path import RULES
 from tools.mutate.cache import Cache, digest, stamp
 from tools.mutate.mutants import Mutant, Rules
 from tools.mutate.processes import confined, spread
@@ -49,7 +50,7 @@ class Suite:
         self.recordings: dict[str, Recording] = {}
         self._items = {item.nodeid: item for item in items}
         self._rules, self._cache, self._code = rules, cache, code
-        self._rule_text = stamp(rules.files)
+        self._rule_text = stamp({*rules.files, *RULES.rglob("*.dl")})
 
     def record(self, limit: float, jobs: int, progress: Callable[[str], None]) -> None:
         """Find out what each test gives to the rules, unless that is known."""

@@ -104,6 +104,7 @@ def _attempt(programs: Programs, pairs: list[tuple[Op, Op]]) -> list[Finding]:
         if (key := (moment.source, moment.output)) not in seen:
             seen.add(key)
             cause = _site(moments[fault.cause][1]) if fault.cause in moments else None
+            cause = None if cause and cause.source is sources[function] else cause
             # A callee may read less than all of an operand.
             is_wrong = fault.is_sure and not (moment.source and moment.source.name == "func.call")
             findings.append(Finding(fault.what, is_wrong, sources[function], _site(moment), cause))
@@ -160,7 +161,7 @@ def _paired_functions(programs: Programs) -> list[tuple[Op, Op]]:
         raise BufferizeError(message, None, ["give the source first, and then what was made of it"])
     if any(bool(ours[name].regions) != bool(theirs[name].regions) for name in ours):
         raise BufferizeError("the files do not belong together: a function has a body in only one")
-    if ours and all(programs.location(ours[k]) != programs.location(theirs[k]) for k in ours):
+    if _lacks_locations(programs, [(ours[name], theirs[name]) for name in ours]):
         message = "the output lacks the locations of the source, by which their ops are paired"
         raise BufferizeError(message, Place(names[1]), [_HOW_TO_LOCATE])
     calls: dict[Op, list[Op | None]] = {function: [] for function in theirs.values()}
@@ -178,6 +179,16 @@ def _paired_functions(programs: Programs) -> list[tuple[Op, Op]]:
             pending += [(function, True), *((c, False) for c in calls.pop(function) if c)]
     pairs = [(ours[path(function)], function) for function in ordered if function.regions]
     return [*pairs, (programs.source.root, programs.output.root)]
+
+
+def _lacks_locations(programs: Programs, pairs: list[tuple[Op, Op]]) -> bool:
+    """Without locations, ops are located in their own file, where a few may match by chance."""
+    located = [(programs.location(ours), programs.location(theirs)) for ours, theirs in pairs]
+    if located and all(a != b for a, b in located):
+        return True
+    known = {programs.location(op) for op in programs.source.ops}
+    returns = [op for op in programs.output.ops if op.name == "func.return"]
+    return bool(returns) and not any(programs.location(op) in known for op in returns)
 
 
 def _compare_globals(programs: Programs) -> Iterator[Finding]:

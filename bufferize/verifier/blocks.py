@@ -29,6 +29,7 @@ _NO_TWIN = frozenset(
 _NEVER_EXPANDED = frozenset(
     {"linalg.softmax", "tensor.extract", "vector.transfer_read", "vector.transfer_write"}
 )
+_STORES = ("bufferization.materialize_in_destination", "ml_program.global_store")
 _FLATTENED = ("scf.forall.in_parallel", "vector.mask")
 
 
@@ -90,17 +91,17 @@ class BlockWalk:
             buffers.VIEWS[op.name](walk, op)
             self._note(op)
         else:
-            if index is not None and self._runs_early(index, op):
-                source = None
-            elif index is not None:
-                self._advance(index)
+            if index is not None:
+                self._advance(turn := self._turn(index, op))
+                source = source if turn == index else None
             self._stand_in(source, op)
 
-    def _runs_early(self, index: int, op: Op) -> bool:
-        """Say whether `op` is a copy or a fill that comes before ops which the source has first."""
-        if index <= self._index or not (buffers.is_copy(op) or op.name == "linalg.fill"):
-            return False
-        return any(self._last_seen[k] > op.id for k in range(max(self._index, 0), index))
+    def _turn(self, index: int, op: Op) -> int:
+        """Return how far the source has come. A copy or a fill may run before its op's turn."""
+        if not (buffers.is_copy(op) or op.name == "linalg.fill"):
+            return index
+        pending = (k for k in range(max(self._index, 0), index) if self._last_seen[k] > op.id)
+        return next(pending, index)
 
     @cached_property
     def _last_seen(self) -> list[int]:
@@ -173,9 +174,13 @@ class BlockWalk:
 
     def _pair(self, source: Op, op: Op) -> None:
         self._is_paired, self._walk.trace.source = True, source
-        if source.parent.name == "vector.mask":
-            for a, b in zip(source.parent.uses, op.parent.uses, strict=False):
-                twins.pair_operand(self._walk, a.value, b.value)
+        ours, theirs = (
+            x.parent.uses if x.parent.name == "vector.mask" else [] for x in (source, op)
+        )
+        if len(ours) != len(theirs):
+            raise self._walk.mismatch("the op has another mask in the output")
+        for a, b in zip(ours, theirs, strict=True):
+            twins.pair_operand(self._walk, a.value, b.value)
         if tensors.only_moves(source) and source.name not in tensors.OPENS:
             twins.declare(self._walk, source)
         if not self._control(source, op):
@@ -244,7 +249,7 @@ class BlockWalk:
         while block:
             for index in block._at[self._location(op)]:
                 source = block._ops[index]
-                is_passed = index < block._index and source.name == op.name
+                is_passed = index < block._index + block._is_paired and source.name == op.name
                 if is_passed and source.dialect == "linalg" and source.results and _may_go(source):
                     return source
             block = block._outer
@@ -293,6 +298,8 @@ class BlockWalk:
             tensors.transposed(walk, op)
         elif op.name not in _NO_TWIN and not _may_go(op):
             raise walk.mismatch("the output lacks this op", wrong=True)
+        elif op.name not in _NO_TWIN:
+            twins.skip(walk, op)
 
     def _finish_expansion(self) -> None:
         if self._expansion:
@@ -313,17 +320,22 @@ def _does_work(op: Op) -> bool:
 def _is_due(op: Op) -> bool:
     """Say whether what the output makes of `op` must come before what it makes of later ops."""
     if tensors.only_moves(op):
-        return op.name in ("bufferization.materialize_in_destination", "ml_program.global_store")
+        is_generated = op.name in ("tensor.generate", "tensor.pad") and _computes(op)
+        return is_generated or op.name in _STORES
     if op.name in ("linalg.broadcast", "linalg.generic", "linalg.transpose") and op.results:
-        return len(op.regions[0].blocks[0].ops) > 1
+        return _computes(op)
     return True
+
+
+def _computes(op: Op) -> bool:
+    return len(op.regions[0].blocks[0].ops) > 1
 
 
 def _may_go(op: Op) -> bool:
     """Say whether `op` does nothing but give its results. Whatever needs those will miss them."""
     if any(memory.is_named(value) for value in (*op.results, *(use.value for use in op.uses))):
         return False
-    if op.name in ("func.call", "func.return") or op.name in ops.BRANCHES:
+    if op.dialect == "func" or op.name in ops.BRANCHES or op.name in ops.GLOBAL_STORES:
         return False
     if op.regions and op.dialect in ("scf", "affine"):
         return False

@@ -66,6 +66,17 @@ def declare(walk: Walk, op: Op) -> None:
             walk.source[result] = walk.fresh()
 
 
+def skip(walk: Walk, op: Op) -> None:
+    """Note that the output does not run `op` here. Its results still take their operands' homes."""
+    effects = walk.programs.effects(op) if any(map(is_tensor, op.results)) else None
+    for operand, result in effects.updates.items() if effects else ():
+        if result is not None:
+            new, old = (
+                walk.tensor(v).version for v in (op.results[result], op.uses[operand].value)
+            )
+            memory.updates(walk, new, old)
+
+
 def pair_operand(walk: Walk, ours: Value, theirs: Value) -> Buffer | None:
     """Pair an operand of the source with one of the output, and return its buffer if it has one."""
     meaning = walk.source[ours]

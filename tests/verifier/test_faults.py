@@ -193,6 +193,38 @@ ELEMENTS = Pair(
     + "return %b : &70\n}",
 )
 
+COUNTER = """ml_program.global private mutable @g(0 : i32) : i32
+    func.func @f() {
+      ml_program.global_store @g = %k1 : i32 ~store
+      return
+    }"""
+SCALAR = Pair(COUNTER, COUNTER)
+
+MASK = 'vector.mask %m {{ {} loc("read") }} : vector<4xi1> -> vector<4xi32> ~mask'
+READ = "vector.transfer_read %t[%c0], %k0 : {}, vector<4xi32>"
+MASKED = Pair(
+    *(
+        f"""func.func @f(%t: {type}, %m: vector<4xi1>) -> vector<4xi32> {{
+          %v = {MASK.format(READ.format(type))}
+          return %v : vector<4xi32>
+        }}"""
+        for type in ("$4", "&4")
+    )
+)
+
+DESTINATION = Pair(
+    """func.func @f(%m: &4, %t: $4) {
+      %d = bufferization.to_tensor %m restrict writable : &4 to $4
+      %a = linalg.add ins(%t, %t : $4, $4) outs(%d : $4) -> $4
+      %r = bufferization.materialize_in_destination %t in %a : ($4, $4) -> $4
+      return
+    }""",
+    """func.func @f(%m: &4, %t: &4) {
+      memref.copy %t, %m : &4 to &4 ~r
+      return
+    }""",
+)
+
 WRITABLE_ONLY = UPDATE.both("tensor.extract %t", "tensor.extract %new").changed(
     "load %t", "load %b"
 )
@@ -262,6 +294,17 @@ FAULTS = {
         "overlap",
     ),
     "no materialization": (STORE, STORE.without("memref.copy"), "no-contents"),
+    "no materialization after a dead op": (
+        DESTINATION,
+        DESTINATION.without("memref.copy"),
+        "no-contents",
+    ),
+    "no store of a scalar": (SCALAR, SCALAR.without("ml_program.global_store"), "differs"),
+    "no mask": (
+        MASKED,
+        MASKED.changed(MASK.format(READ.format("&4")), READ.format("&4") + " ~mask"),
+        "differs",
+    ),
     "one of many elements": (ELEMENTS, ELEMENTS.without("memref.store %k69"), "differs"),
 }
 

@@ -116,6 +116,11 @@ BROADCAST = Pair(
       return %b : &2x2
     }""",
 )
+WIDENING = "linalg.broadcast ins(%bias : &2) outs(%b : &2x2) dimensions = [0] ~wide\n"
+REPEATED = BROADCAST.changed(
+    "linalg.add",
+    f"%own = memref.alloc() : &2x2\n {WIDENING.replace('%b ', '%own ') * 2} linalg.add",
+)
 
 DYNAMIC = Pair(
     """func.func @f(%s: $?x?, %t: $?x?) -> $?x? {
@@ -278,6 +283,7 @@ FORMS = {
         BROADCAST.changed("%b =", "memref.store %k0, %bias[%c0] : &2\n %b ="),
         "overwritten",
     ),
+    "a repeated broadcast": (REPEATED, REPEATED.changed(WIDENING, ""), "no-contents"),
     "a dynamic concat": (DYNAMIC, DYNAMIC.changed("%b[%m, 0]", "%b[%n, 0]"), "overwritten"),
     "sizes that must be equal": (EQUAL, EQUAL.changed("%b[%m, 0]", "%b[%n, 0]"), "overwritten"),
     "a dynamic pad": (PAD, PAD.changed("%b[%end]", "%b[%n]"), "overwritten"),

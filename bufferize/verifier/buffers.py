@@ -205,6 +205,7 @@ def filled(walk: Walk, op: Op) -> tuple[Buffer, Place, Term] | None:
         return None
     if op.name == "memref.store":
         buffer, at = _operand(walk, op, 1), walk.terms(op, 2)
+        walk.stores_at(buffer.shape, at)
         window = walk.cut(buffer.shape, at, [1] * len(at))
         return buffer, buffer.place.cut(window), walk.term(op.uses[0].value)
     if op.name == "linalg.fill" and op.uses[0].value.type == op.uses[1].value.type.element:

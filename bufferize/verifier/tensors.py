@@ -239,6 +239,8 @@ def _update(walk: Walk, old: Tensor, window: Window, piece: Version) -> Tensor:
 def _insert(walk: Walk, op: Op) -> None:
     old, at = _operand(walk, op, 1), walk.terms(op, 2)
     window = walk.cut(old.shape, at, [1] * len(at))
+    for size, index in zip(walk.sizes(old.shape), at, strict=True):
+        walk.inserted_at[index].add(size)
     element = _uniform(walk, walk.term(op.uses[0].value))
     walk.source[op.results[0]] = _update(walk, old, window, element)
 

@@ -12,7 +12,7 @@ from bufferize.ir.nodes import Op, Value
 from bufferize.verifier.equalities import Equalities
 from bufferize.verifier.programs import Programs
 from bufferize.verifier.signatures import Signature
-from bufferize.verifier.terms import Symbol, Term, as_symbol, size_symbol
+from bufferize.verifier.terms import Symbol, Term, as_symbol, at_most, size_symbol
 from bufferize.verifier.trace import (
     Buffer,
     Mismatch,
@@ -66,6 +66,9 @@ class Walk:
         self.returned: list[list[Buffer | None]] = []
         self._seen_in: defaultdict[Version, list[Place]] = defaultdict(list)
         self._copied_from: dict[Place, Place] = {}
+        self.inserted_at: defaultdict[Term, set[Term]] = defaultdict(set)
+        """The sizes of the dimensions in which the source inserts an element at each index."""
+        self._stored: list[tuple[Term, Term, int]] = []
         self._claims: list[_Claim] = []
         self._equalities = Equalities(self.scalars)
 
@@ -178,7 +181,18 @@ class Walk:
     def _normal(self, term: Term, scope: Scope | None = None) -> Term:
         return self._equalities.normal(term, scope or self.trace.scope)
 
+    def stores_at(self, shape: Shape, at: Sequence[Term]) -> None:
+        """Require that the output stores within bounds, or where the source inserts an element."""
+        for size, index in zip(self.sizes(shape), at, strict=True):
+            if not (at_most(0, index) and at_most(index + 1, size)):
+                self._stored.append((size, index, self.trace.tick()))
+
     def check_claims(self) -> None:
+        for size, index, point in self._stored:
+            scope, source, output = self.trace.moments[point]
+            sizes = (self._normal(each, scope) for each in self.inserted_at[index])
+            if self._normal(size, scope) not in sizes:
+                raise Mismatch("the output may store out of bounds", source, output)
         for a, b, point, what in self._claims:
             scope, source, output = self.trace.moments[point]
             if self._normal(a, scope) != self._normal(b, scope):

@@ -18,6 +18,7 @@ UPDATE = Pair(
     }""",
 )
 IN_PLACE = UPDATE.changed("memref.alloc() : &4", "memref.cast %t : &4 to &4")
+DEAD = UPDATE.both("return %new", "return %t").changed("return %b", "return %t")
 
 CHAIN = Pair(
     """func.func @f(%t: $4) -> i32 {
@@ -238,6 +239,7 @@ FAULTS = {
     "no store": (UPDATE, UPDATE.without("memref.store"), "no-contents"),
     "another element": (UPDATE, UPDATE.changed("store %k1", "store %k2"), "overwritten"),
     "another index": (UPDATE, UPDATE.changed("%b[%i]", "%b[%c0]"), "overwritten"),
+    "a store out of bounds": (DEAD, DEAD.changed("%b[%i]", "%b[%c4]"), "differs"),
     "another load": (UPDATE, UPDATE.changed("%t[%i]", "%t[%c0]"), "differs"),
     "another op for a load": (
         UPDATE,

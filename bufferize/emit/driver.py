@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufferize.analysis.relations import Relations
 from bufferize.emit.decisions import Decisions
-from bufferize.emit.emitter import deallocate
+from bufferize.emit.heap import Heap
 from bufferize.emit.ledger import Cost
 from bufferize.emit.rewriter import Rewriter
 from bufferize.ir.diagnostics import Diagnostic
@@ -42,21 +41,12 @@ def rewrite_module(
     """
     decisions = Decisions(relations)
     _refuse(outline, relations, decisions, options, skip_filtered)
-    rewriter = Rewriter(outline, relations.facts, decisions, options)
+    heap = Heap(outline, options)
+    rewriter = Rewriter(outline, relations.facts, decisions, heap.rewriting_options)
     rewriter.run()
-    module, plan = outline.module, None
-    warnings: list[Diagnostic] = []
+    module = outline.module
     module.verify()
-    if options.plan_memory or options.create_deallocs:
-        from bufferize.memory import free_buffers, plan_arenas
-
-        allocations = rewriter.memory.custom_allocations
-        if options.plan_memory:
-            plan = plan_arenas(module, options.buffer_alignment or 1, options.engine, allocations)
-        if options.create_deallocs:
-            free = partial(deallocate, options) if options.deallocation_fn else None
-            warnings += free_buffers(module, options.engine, free, allocations)
-        module.verify()
+    plan, warnings = heap.manage(rewriter.memory.custom_allocations)
     return Rewritten(module, rewriter.costs, plan, warnings)
 
 

@@ -8,10 +8,10 @@ from bufferize.datalog import Row, evaluate, load_program
 from bufferize.ir import ops
 from bufferize.ir.bindings import Handle
 from bufferize.ir.module import Module
-from bufferize.ir.nodes import Block, Op, Region, Use, Value
+from bufferize.ir.nodes import Block, Op, Region, Use, Value, constant_integer
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
-from bufferize.ir.types import MemRef, Tensor, byte_size, read_memref, read_tensor
+from bufferize.ir.types import MemRef, Tensor, read_memref, read_tensor
 from bufferize.memory.edges import Edge, dominators, edges_of
 from bufferize.models import DESCRIBED
 from bufferize.support.rules_path import RULES
@@ -60,16 +60,20 @@ class Facts:
         for op in self.outline.ops[1:]:
             self._op(op)
 
-    def derive(self, wanted: Iterable[str], engine: str) -> dict[str, Rows]:
-        """Return the rows of the wanted relations."""
-        if "value_allocated" not in self._rows and "external_result" not in self._rows:
+    def derive(
+        self, wanted: Iterable[str], engine: str, more: Mapping[str, Sequence[Row]] | None = None
+    ) -> dict[str, Rows]:
+        """Return the rows of the wanted relations. `more` has the inputs that only plans need."""
+        has_heap = "value_allocated" in self._rows or "external_result" in self._rows
+        if not has_heap and not (more and "call" in self._rows):
             return {name: [] for name in wanted}
-        for branch in self._unknown_branches:
+        for branch in self._unknown_branches if has_heap else ():
             message = f"cannot follow buffers through the branch '{branch.name}'"
             notes = "the known branches are " + ", ".join(sorted(ops.BRANCHES))
             raise self.outline.error(Op(0, branch, branch.name), message, notes)
         program = load_program(RULES / "dealloc" / "main.dl")
-        return cast(dict[str, Rows], evaluate(program, self._rows, wanted, engine))
+        rows = {**self._rows, **(more or {})}
+        return cast(dict[str, Rows], evaluate(program, rows, wanted, engine))
 
     def ask(
         self, file: str, rows: Mapping[str, Sequence[Row]], wanted: Iterable[str], engine: str
@@ -168,6 +172,8 @@ class Facts:
         elif op.name in ops.YIELDS and op.parent.name in ops.LOOPS:
             self._add("edge_repeats", id)
             self._add("edge_loop", id, op.parent.id)
+            if op.name != "scf.condition":
+                self._add("edge_ends_iteration", id)
 
     def _control(self, op: Op) -> None:
         self._add("op_sequential", op.id)
@@ -214,7 +220,7 @@ class Facts:
             self._add("use_viewed", op.use(result.index).id, result.id)
             if op.name in ops.VIEWS:
                 self._add("value_partial", result.id)
-            if op.name == "memref.view":
+            if op.name == "memref.view" and constant_integer(op.handle.operands[1]) != 0:
                 self._add("value_shifted", result.id)
 
     def _allocation(self, op: Op) -> None:
@@ -222,9 +228,6 @@ class Facts:
         self._allocated(op, result)
         if op.name in ops.KEEPERS:
             self._keep(op.uses, ops.KEEPERS[op.name])
-        plain = op.name == "memref.alloc" and result.type.layout is None
-        if plain and byte_size(result.type) is not None:
-            self._add("value_packable", result.id)
 
     def _allocated(self, op: Op, result: Value) -> None:
         self._add("value_allocated", result.id)

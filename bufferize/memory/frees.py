@@ -48,11 +48,11 @@ def free_buffers(
     derived = facts.derive((*_DECISIONS, *LEAK_RELATIONS), engine)
     warnings = leak_warnings(facts.outline, derived)
     if any(derived[name] for name in _DECISIONS):
-        _Emitter(facts, derived, deallocate or _dealloc).run()
+        _Emitter(facts, derived, deallocate or memref_dealloc).run()
     return warnings
 
 
-def _dealloc(builder: Builder, buffer: Handle) -> None:
+def memref_dealloc(builder: Builder, buffer: Handle) -> None:
     builder.create("memref.dealloc", [buffer])
 
 
@@ -146,7 +146,7 @@ class _Emitter:
         operands = [flag for id in self._edges.get(op.id, ()) for flag in self._cross(id)]
         results = self._with_flags(op.results)
         if operands or results:
-            flags = self._widener.widen(op, operands, len(results))
+            flags = self._widener.widen(op, operands, ["i1"] * len(results))
             self._flags.update(zip((result.id for result in results), flags, strict=True))
 
     def _leave_block(self, terminator: Op) -> None:

@@ -7,6 +7,7 @@ to the lower bound or has spent a budget of work that is proportional to the num
 import random
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, cycle, islice, zip_longest
+from math import inf
 
 from bufferize.memory.placement import Attempt, Item, events, first_fit, skyline, sweep
 
@@ -31,12 +32,17 @@ def extent(items: Sequence[Item], offsets: Sequence[int]) -> int:
     return max((at + item.size for item, at in zip(items, offsets, strict=True)), default=0)
 
 
-def pack(items: Sequence[Item]) -> list[int]:
-    """Return an offset for each item. Each is a sum of sizes, so it keeps their alignment."""
+def pack(items: Sequence[Item], pinned: bool = False) -> list[int]:
+    """Return an offset for each item. Each is a sum of sizes, so it keeps their alignment.
+
+    If the first item is `pinned`, it gets the offset 0. It must then be the last to end.
+    """
     bound = lower_bound(items)
     best: list[int] = []
     smallest = None
-    for attempt, offsets in enumerate(_packings(items, bound)):
+    for attempt, offsets in enumerate(_packings(items, bound, pinned)):
+        if pinned and offsets[0]:
+            continue
         size = extent(items, offsets)
         if smallest is None or size < smallest:
             best, smallest = offsets, size
@@ -45,13 +51,15 @@ def pack(items: Sequence[Item]) -> list[int]:
     return best
 
 
-def _packings(items: Sequence[Item], bound: int) -> Iterator[list[int]]:
+def _packings(items: Sequence[Item], bound: int, pinned: bool) -> Iterator[list[int]]:
     yield sweep(items)
     yield sweep([Item(size, -last, -first) for size, first, last in items])
-    items = _compressed(items)
+    items = compressed(items)
     by_size = [float(item.size) for item in items]
     by_area = [float(item.size * (item.last - item.first + 1)) for item in items]
     by_length = [item.last - item.first + 1 + item.size / (bound + 1) for item in items]
+    if pinned:
+        by_size[0] = by_area[0] = by_length[0] = inf
     searches = [
         _search(first_fit, items, [by_size, by_area, by_length], bound),
         _search(skyline, items, [by_length, by_area], bound),
@@ -77,7 +85,7 @@ def _search(
                 rank[k] *= 1 + chance.random()
 
 
-def _compressed(items: Sequence[Item]) -> list[Item]:
+def compressed(items: Sequence[Item]) -> list[Item]:
     """Renumber time as coarsely as leaves the same items overlapping."""
     first, last = [0] * len(items), [0] * len(items)
     now, ended = 0, False

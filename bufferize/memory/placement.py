@@ -1,7 +1,8 @@
 """Three greedy ways to give offsets to buffers. Each is the best on some programs."""
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 
@@ -99,7 +100,7 @@ def skyline(items: Sequence[Item], rank: Sequence[float], limit: int) -> Attempt
 
 def first_fit(items: Sequence[Item], rank: Sequence[float], limit: int) -> Attempt:
     """Put each item as low as it goes, the highest-ranking first."""
-    space = _Space(max(item.last for item in items) + 1)
+    space = Space(max(item.last for item in items) + 1)
     offsets = [0] * len(items)
     for k in sorted(range(len(items)), key=rank.__getitem__, reverse=True):
         offsets[k] = space.place(items[k])
@@ -108,7 +109,7 @@ def first_fit(items: Sequence[Item], rank: Sequence[float], limit: int) -> Attem
     return Attempt(offsets, space.work)
 
 
-class _Space:
+class Space:
     """The bytes taken at each time, as a segment tree over time.
 
     A node lists the bytes that are taken throughout its span, and those taken at some time in it.
@@ -117,30 +118,42 @@ class _Space:
 
     def __init__(self, duration: int) -> None:
         self.work = 0
+        self._last: tuple[Item | None, tuple[list[int], set[int]]] = None, ([], set())
         self._leaves = 1 << (duration - 1).bit_length()
         self._throughout: list[list[int]] = [[] for _ in range(2 * self._leaves)]
         self._sometime: list[list[int]] = [[] for _ in range(2 * self._leaves)]
 
     def place(self, item: Item) -> int:
         """Take the lowest bytes that are free all the time that `item` needs them."""
+        offset = next(start for start, end in self.gaps(item) if start + item.size <= end)
+        self.take(item, offset)
+        return offset
+
+    def gaps(self, item: Item) -> Iterator[tuple[int, float]]:
+        """Yield the ranges that are free all the time that `item` is in use, lowest first."""
         inside, above = self._nodes(item)
         lists = [self._sometime[n] for n in inside] + [self._throughout[n] for n in above]
         taken = sorted(r for bounds in lists for r in zip(bounds[::2], bounds[1::2], strict=True))
         self.work += len(lists) + len(taken)
         offset = 0
         for start, end in taken:
-            if offset + item.size <= start:
-                break
+            if offset <= start:
+                yield offset, start
             offset = max(offset, end)
+        yield offset, inf
+
+    def take(self, item: Item, offset: int) -> None:
+        inside, above = self._nodes(item)
         if item.size:
             for node in inside:
                 _occupy(self._throughout[node], offset, offset + item.size)
             for node in (*inside, *above):
                 _occupy(self._sometime[node], offset, offset + item.size)
-        return offset
 
     def _nodes(self, item: Item) -> tuple[list[int], set[int]]:
         """Return the nodes that make up the item's span, and their ancestors."""
+        if item is self._last[0]:
+            return self._last[1]
         inside = []
         low, high = item.first + self._leaves, item.last + self._leaves + 1
         while low < high:
@@ -153,6 +166,7 @@ class _Space:
         for node in inside:
             while (node := node // 2) and node not in above:
                 above.add(node)
+        self._last = item, (inside, above)
         return inside, above
 
 

@@ -1,4 +1,4 @@
-"""Give control-flow ops more operands and results, for the flags that travel with buffers.
+"""Give ops more operands and results, such as the flags that travel with buffers.
 
 An op cannot grow, so a wider one is put in front of it. The old one stays until `finish`, which
 keeps every handle in the outline valid until then.
@@ -7,7 +7,7 @@ keeps every handle in the outline valid until then.
 from collections.abc import Sequence
 
 from bufferize.ir.bindings import Handle, ir
-from bufferize.ir.builder import Builder, move_regions, segment_sizes
+from bufferize.ir.builder import Builder, TypeLike, move_regions, segment_sizes
 from bufferize.ir.nodes import Op
 from bufferize.memory.edges import Edge
 
@@ -19,8 +19,10 @@ class Widener:
         self._builder = builder
         self._replaced: list[tuple[Handle, Handle]] = []
 
-    def widen(self, op: Op, operands: Sequence[Handle], flags: int = 0) -> list[Handle]:
-        """Append `operands` and `flags` results of type `i1` to `op`. Return the new results."""
+    def widen(
+        self, op: Op, operands: Sequence[Handle], results: Sequence[TypeLike] = ()
+    ) -> list[Handle]:
+        """Append `operands` and `results` to `op`, and return the new results."""
         old, attributes = op.handle, op.attributes()
         if "operandSegmentSizes" in attributes:
             *fixed, last = attributes["operandSegmentSizes"]
@@ -29,7 +31,7 @@ class Widener:
         new = self._builder.create(
             op.name,
             [*old.operands, *operands],
-            [*old.results.types, *["i1"] * flags],
+            [*old.results.types, *results],
             attributes,
             len(old.regions),
             list(old.successors) or None,

@@ -52,6 +52,7 @@ class Options:
     )
     use_encoding_for_memory_space: bool = _option(False, "take memory spaces from tensor encodings")
     verify: bool = _option(False, "prove the output right, or else compile more cautiously")
+    workspace_argument: bool = _option(False, "plan memory, and take the arena from the caller")
 
     op_filter: OpFilter | None = None
     infer_function_result_layout: bool | None = None
@@ -66,6 +67,8 @@ class Options:
             object.__setattr__(self, spec.field, spec.checked(getattr(self, spec.field)))
         if self.analysis_fuzzer_seed and self.analysis_heuristic == "default":
             object.__setattr__(self, "analysis_heuristic", "fuzzer")
+        if self.workspace_argument:
+            object.__setattr__(self, "plan_memory", True)
         if self.buffer_alignment & (self.buffer_alignment - 1):
             raise BufferizeError(
                 f"'buffer-alignment' is {self.buffer_alignment}, not a power of two"

@@ -118,7 +118,7 @@ class Arena(NamedTuple):
     """With `plan-memory`, one allocation of `bytes` replaces `buffers` of the function's own."""
 
     function: str
-    bytes: int
+    bytes: int | None
     buffers: int
 
 

@@ -85,7 +85,7 @@ def report_summary(report: Report) -> list[str]:
     lines = [f"{report.file}: {'; '.join(parts)}"]
     for function, size, buffers in report.arenas:
         packed = words.counted(buffers, "allocation")
-        arena = f"one arena of {words.size(size)}"
+        arena = f"one arena of {'dynamic size' if size is None else words.size(size)}"
         lines.append(f"plan-memory packs {packed} of @{function} into {arena}")
     return lines
 

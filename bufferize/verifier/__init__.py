@@ -15,6 +15,7 @@ from bufferize.ir.limits import MAX_REGIONS
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Op
 from bufferize.options import Options
+from bufferize.verifier import workspaces
 from bufferize.verifier.calls import has_dynamic_out_params, summary
 from bufferize.verifier.facts import find_faults
 from bufferize.verifier.flow import Flow
@@ -149,11 +150,13 @@ def _follow(walk: Walk, source: Op, output: Op) -> None:
     except _UNEXPECTED_FORM as error:
         raise walk.mismatch("the output has a form here that cannot be followed") from error
     walk.check_claims()
+    workspaces.finish(walk)
 
 
 def _paired_functions(programs: Programs) -> list[tuple[Op, Op]]:
     """Return the functions with a body, callees first, and then the modules."""
     ours, theirs = programs.functions(programs.source), programs.functions(programs.output)
+    theirs = {k: op for k, op in theirs.items() if not workspaces.is_size_function(k, ours)}
     names = programs.source.module.name, programs.output.module.name
     for name in ours.keys() ^ theirs.keys():
         has, lacks = names if name in ours else names[::-1]

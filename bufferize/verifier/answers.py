@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bufferize.verifier.arenas import in_own_share, slots_apart
 from bufferize.verifier.parts import Part, earlier, shifted
-from bufferize.verifier.terms import Term, at_most, born
-from bufferize.verifier.trace import Construct, Place, Root
+from bufferize.verifier.terms import Term, born
+from bufferize.verifier.trace import Construct, Place
 from bufferize.verifier.windows import ALL, Window, compose, disjoint, within
 
 _LOCKSTEP = 1
@@ -12,9 +13,11 @@ _LOCKSTEP = 1
 
 def are_apart(a: Place, part: Part, b: Place, how: int | Construct, since: int) -> bool:
     """Say whether `part` of `a` is known to miss `b`. The arguments are those of `question`."""
+    if isinstance(how, Construct) and in_own_share(how, a.root, b.root):
+        return True
     if a.root is not b.root:
         changing = how.start if isinstance(how, Construct) else since
-        return _slots_apart(a.root, b.root, changing)
+        return slots_apart(a.root, b.root, changing)
     if isinstance(how, Construct):
         return _threads_apart(how, a, b)
     if how == _LOCKSTEP and a is b and not 0 < since <= a.window.born:
@@ -36,14 +39,6 @@ def surely_overlap(a: Place, part: Part, b: Place) -> bool:
         return within(needed, b.window)
     is_static = not needed.born and not b.window.born
     return is_static or within(needed, b.window) or within(b.window, needed)
-
-
-def _slots_apart(a: Root, b: Root, since: int) -> bool:
-    if a.slot is None or b.slot is None:
-        return False
-    (_, x, m), (_, y, n) = a.slot, b.slot
-    terms: tuple[Term, ...] = (x, m, y, n)
-    return not 0 < since <= born(*terms) and (at_most(x + m, y) or at_most(y + n, x))
 
 
 def _threads_apart(region: Construct, a: Place, b: Place) -> bool:

@@ -8,9 +8,9 @@ from bufferize.ir.attributes import read_access
 from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import MemRef, element_bytes
-from bufferize.verifier import shapes
+from bufferize.verifier import arenas, shapes
 from bufferize.verifier.scalars import is_pure
-from bufferize.verifier.terms import Symbol, Term, at_most, product, size_symbol
+from bufferize.verifier.terms import Symbol, Term, product, size_symbol
 from bufferize.verifier.trace import Buffer, Edge, Place, Root, Shape
 from bufferize.verifier.walk import Walk
 from bufferize.verifier.windows import cut
@@ -102,14 +102,11 @@ def _reinterpret(walk: Walk, op: Op) -> None:
 @_view("memref.view")
 def _carve(walk: Walk, op: Op) -> None:
     arena, type, shape = _operand(walk, op), op.results[0].type, _dynamic(walk, op, 2)
-    start, size = walk.term(op.uses[1].value), element_bytes(type.element)
+    size = element_bytes(type.element)
     if size is None or arena.place is not arena.place.root.whole:
         _gives(walk, op, _slot(arena.place.root, walk.fresh(), walk.fresh(), ""), shape)
-        return
-    bytes = product(shape) * size
-    if not at_most(start + bytes, walk.sizes(arena.shape)[0]):
-        walk.trace.add("overhangs", walk.trace.tick())
-    _gives(walk, op, _slot(arena.place.root, start, bytes, type.element), shape)
+    else:
+        _gives(walk, op, arenas.carve(walk, op, arena, shape, size), shape)
 
 
 def _slot(arena: Root, start: Term, bytes: Term, type: str) -> Place:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from bufferize.ir.attributes import argument_attribute
 from bufferize.ir.nodes import Op, Value
-from bufferize.verifier import buffers, memory, twins
+from bufferize.verifier import buffers, memory, twins, workspaces
 from bufferize.verifier.scalars import is_shaped
 from bufferize.verifier.signatures import Result, signature_of
-from bufferize.verifier.terms import Symbol, Term, as_symbol, substitute, symbols
+from bufferize.verifier.terms import Symbol, Term, as_symbol
 from bufferize.verifier.trace import Buffer, Name, Shape, Tensor, Version
 from bufferize.verifier.walk import Walk
 
@@ -25,6 +25,7 @@ def enter(walk: Walk, source: Op, output: Op) -> None:
     ours, theirs = (op.regions[0].blocks[0].arguments for op in (source, output))
     walk.signature = signature_of(source, output)
     expected = [is_shaped(value.type) for value in ours] + [True] * walk.signature.out_params
+    expected += [True] * workspaces.count(output, source)
     if expected != [is_shaped(value.type) for value in theirs]:
         raise walk.mismatch("the function has other arguments in the output")
     for value, twin in zip(ours, theirs, strict=False):
@@ -41,6 +42,7 @@ def enter(walk: Walk, source: Op, output: Op) -> None:
         if twins.is_tensor(value):
             walk.trace.add("argument_value", output.id, value.index, walk.tensor(value).version)
     _enter_out_params(walk, theirs)
+    workspaces.enter(walk, source, output)
 
 
 def _enter_out_params(walk: Walk, arguments: list[Value]) -> None:
@@ -86,6 +88,7 @@ def leave(walk: Walk, source: Op, output: Op) -> None:
         if buffer is not None and holder is None:
             end.append((ours.index, buffer.place))
     walk.returned.append(returned)
+    workspaces.leave(walk, source)
     point = walk.trace.tick()
     walk.trace.rows["returns"] += [(point, output.parent.id, *result) for result in end]
     walk.trace.add("name_access", point, 0, walk.programs.outside.whole)
@@ -136,7 +139,7 @@ def _result_shape(walk: Walk, result: Result | None, operands: list[Value], valu
             if isinstance(formal, tuple) == isinstance(actual, tuple) and (symbol := as_symbol(a)):
                 known[symbol] = b
     sizes = [
-        substitute(size, known) if known.keys() >= set(symbols(size)) else other
+        other if (term := workspaces.restated(walk, size, known)) is None else term
         for size, other in zip(_flat(result.shape), _flat(unknown), strict=False)
     ]
     if isinstance(result.shape, tuple) != isinstance(unknown, tuple):
@@ -161,12 +164,14 @@ def call(walk: Walk, source: Op, output: Op) -> None:
     )
     assert callee is not None and declared is not None, "MLIR has verified the symbols"
     count, out_params, left_in = signature_of(declared, callee)
-    expected = count + out_params, len(source.results) - len(left_in)
+    lent = workspaces.count(callee, declared)
+    expected = count + out_params + lent, len(source.results) - len(left_in)
     if expected != (len(output.uses), len(output.results)) or (left_in and not callee.regions):
         raise walk.mismatch("the call has other operands or results in the output")
     pairs = zip(source.uses, output.uses, strict=False)
     given = {a.index: b for a, use in pairs if (b := twins.pair_operand(walk, a.value, use.value))}
     given |= {use.index: walk.buffer(use.value) for use in output.uses[count : count + out_params]}
+    given |= workspaces.lend(walk, output, callee, lent)
     point = _call_inside(walk, source, callee, given) if callee.regions else 0
     if not callee.regions:
         _call_outside(walk, source, output, declared, given)
@@ -187,6 +192,8 @@ def call(walk: Walk, source: Op, output: Op) -> None:
         else:
             theirs = next(rest)
             buffer = walk.root("read-only" if twins.is_tensor(theirs) else "result", theirs)
+            shape = _result_shape(walk, result, operands, theirs)
+            buffer = walk.output[theirs] = buffer._replace(shape=shape)
             trace.add("call_result", point, callee.id * bool(point), ours.index, buffer.place.root)
             for operand in () if point else given.values():
                 trace.add("root_within", buffer.place.root, operand.place)

@@ -24,7 +24,7 @@ from bufferize.options import Options
 from bufferize.verifier.scalars import Scalars
 from bufferize.verifier.signatures import Result
 from bufferize.verifier.terms import Term
-from bufferize.verifier.trace import Root
+from bufferize.verifier.trace import Contract, Root
 
 _FILE = re.compile(r'"(?:[^"\\]|\\.)*":(?=\d)')
 
@@ -74,6 +74,9 @@ class Programs:
         """What is known of the results of each function of the output that has been walked."""
         self.doubted: set[int] = set()
         """The ids of the output's functions that a first attempt has not proved."""
+        self.contracts: dict[Op, Contract] = {}
+        self.given_nothing: set[Op] = set()
+        """The functions that are called with a workspace before they have said what they need."""
         self._keys: dict[Op, str] = {}
         self._effects: dict[Op, Effects | None] = {}
 

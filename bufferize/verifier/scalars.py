@@ -11,7 +11,7 @@ from bufferize.ir.bindings import Handle
 from bufferize.ir.fragments import all_attributes
 from bufferize.ir.nodes import Op
 from bufferize.ir.ops import DIALECTS
-from bufferize.verifier.terms import Symbol, Term, born
+from bufferize.verifier.terms import Symbol, Term, as_symbol, born, is_size
 from bufferize.verifier.trace import Shape, Version
 
 _PURE_DIALECTS = frozenset({"arith", "complex", "index", "math", "ub", "vector"})
@@ -31,6 +31,7 @@ _FOLDED: dict[str, Callable[..., int]] = {
 _DIVIDES = re.compile(r"(?:arith|index)\.(?:(?:ceil|floor)?div|rem)[su]")
 _EQUALS = "arith.cmpi", (("predicate", "0 : i64"),), 0, "i1"
 _SELECT = "arith.select", (), 0, "index"
+QUOTIENT = "arith.divui", (), 0, "index"
 _UNSTATED = ("operandSegmentSizes", "resultSegmentSizes")
 
 
@@ -54,6 +55,8 @@ class Scalars:
         self._symbols: dict[Hashable, Symbol] = {}
         self._texts: dict[Handle, str] = {}
         self.may_trap = False
+        self.clamps: dict[Term, Term] = {}
+        """The larger of each term and 0, where that has been computed."""
 
     def apply(self, op: Hashable, *operands: Term) -> Term:
         """Return the one term for `op` of `operands`."""
@@ -114,19 +117,40 @@ class Scalars:
         """Return the results of a pure op."""
         name, is_index = op.name, op.results[0].type == "index"
         self.may_trap = bool(_DIVIDES.match(name)) and not self._is_positive(operands[1])
+        if _DIVIDES.match(name) and (divisor := _unguarded(operands[1])) is not None:
+            self.may_trap, operands = False, [operands[0], divisor]
         if name in ("arith.constant", "index.constant") and not op.results[0].type.startswith("v"):
             return [self.constant(op.attribute("value"))]
         if is_index and name in _RING:
             return [_RING[name](*operands)]
         if name in _AFFINE:
             operands = affine_terms(op.attribute("map").value, operands, self._divide)
-            return [self._extreme(name.endswith("min"), operands)]
+            return [self.extreme(name.endswith("min"), operands)]
         if is_index and name in ("arith.minsi", "arith.maxsi"):
-            return [self._extreme("min" in name, operands)]
-        if is_index and name in _FOLDED and all(isinstance(x, int) and x > 0 for x in operands):
-            return [_FOLDED[name](*operands)]
+            return [self.extreme("min" in name, operands)]
         key = name, self.attributes(op)
-        return [self.apply((*key, result.index, result.type), *operands) for result in op.results]
+        return [self.again((*key, result.index, result.type), operands) for result in op.results]
+
+    def again(self, op: Hashable, operands: Sequence[Term]) -> Term:
+        """Apply the `op` of a symbol to other operands."""
+        if op in ("min", "max"):
+            return self.extreme(op == "min", operands)
+        if op in ("mod", "floordiv", "ceildiv"):
+            return self._divide(str(op), *operands)
+        if op == QUOTIENT and isinstance(operands[1], int) and operands[1] > 0:
+            return self.quotient(operands[0], operands[1])
+        fold = _FOLDED.get(op[0]) if isinstance(op, tuple) else None
+        if fold and all(isinstance(x, int) and x > 0 for x in operands):
+            return fold(*operands)
+        return self.apply(op, *operands)
+
+    def quotient(self, a: Term, b: int) -> Term:
+        """Return the unsigned quotient by a positive number."""
+        if b == 1 or (isinstance(a, int) and a >= 0):
+            return a // b if isinstance(a, int) else a
+        symbol = self._symbol(QUOTIENT, (a, b))
+        symbol.lower += [0] * (is_size(a) and 0 not in symbol.lower)
+        return symbol.term
 
     def _is_positive(self, term: Term) -> bool:
         if isinstance(term, int):
@@ -144,10 +168,31 @@ class Scalars:
             symbol.lower[:], symbol.upper[:] = [0], [b - 1]
         return symbol.term
 
-    def _extreme(self, is_least: bool, terms: Sequence[Term]) -> Term:
+    def extreme(self, is_least: bool, terms: Sequence[Term]) -> Term:
         numbers = [term for term in terms if isinstance(term, int)]
         if len(terms) == 1 or len(numbers) == len(terms):
             return (min if is_least else max)(numbers) if numbers else terms[0]
         symbol = self._symbol("min" if is_least else "max", terms)
         (symbol.upper if is_least else symbol.lower)[:] = terms
+        if not is_least and 0 not in terms and any(map(is_size, terms)):
+            symbol.lower.append(0)
+        if not is_least and len(terms) == 2 and terms[1] == 0:
+            self.clamps[terms[0]] = symbol.term
         return symbol.term
+
+
+def _unguarded(divisor: Term) -> Term | None:
+    """Return `d` if `divisor` is `d == 0 ? 1 : d`. A quotient by 0 may be taken to be anything."""
+    choice = as_symbol(divisor)
+    if not (choice and isinstance(choice.op, tuple) and choice.op[0] == "arith.select"):
+        return None
+    condition, one, plain = choice.operands
+    test = as_symbol(condition)
+    if not (test and test.op == _EQUALS and test.operands[0] == plain):
+        return None
+    return plain if _is_number(test.operands[1], 0) and _is_number(one, 1) else None
+
+
+def _is_number(term: Term, number: int) -> bool:
+    symbol = as_symbol(term)
+    return str(symbol.op).startswith(f"{number} : ") if symbol else term == number

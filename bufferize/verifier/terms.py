@@ -119,6 +119,13 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     return total
 
 
+def is_size(term: Term) -> bool:
+    """Say whether `term` is a sum of products of symbols that have 0 as a lower bound."""
+    if isinstance(term, int):
+        return term >= 0
+    return min(term.monomials.values()) > 0 and all(0 in each.lower for each in symbols(term))
+
+
 def at_most(a: Term, b: Term) -> bool:
     """Say whether `a <= b` follows from the bounds of the symbols."""
     return _is_natural(b - a, _DEPTH)

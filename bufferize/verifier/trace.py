@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from bufferize.ir.nodes import Op
 from bufferize.verifier.parts import WHOLE, Counter, Part
-from bufferize.verifier.terms import Term, born
+from bufferize.verifier.terms import Symbol, Term, born
 from bufferize.verifier.windows import ALL, Window, compose
 
 Shape: TypeAlias = tuple[Term, ...] | Term
@@ -31,6 +31,10 @@ class Root:
         self.whole = Place(self, ALL)
         self.places = {ALL: self.whole}
         self.slots: dict[Hashable, Root] = {}
+        self.around: Root | None = None
+        """The arena or slot that this slot is known to lie in."""
+        self.thread: Construct | None = None
+        """The region of which each thread has this slot at other bytes."""
 
 
 class Place:
@@ -156,6 +160,21 @@ class Edge:
     flags: dict[Term, Term] = field(default_factory=dict)
     condition: tuple[Term, bool] | None = None
     counter: Counter | None = None
+
+
+@dataclass(eq=False)
+class Contract:
+    """Sizes in terms of a function's `inputs`, which are known at the point `entry`.
+
+    Each input is a size of an argument, or the argument. `workspaces` has the bytes that each must
+    have, by its number. `asks` has the same lists, for those that the body may add to.
+    """
+
+    entry: int
+    inputs: dict[Symbol, tuple[int, int]] = field(default_factory=dict)
+    workspaces: dict[int, list[Term]] = field(default_factory=dict)
+    asks: dict[Root, list[Term]] = field(default_factory=dict)
+    is_complete: bool = False
 
 
 class Moment(NamedTuple):

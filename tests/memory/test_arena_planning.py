@@ -74,7 +74,7 @@ def test_planning_works_without_freeing():
               scf.yield %q : $T
             }
             %x = READ %r""",
-            [],
+            [[0, 64]],
             id="a buffer outlives its iteration",
         ),
         pytest.param(
@@ -106,8 +106,8 @@ def test_planning_works_without_freeing():
               }
             }
             %x = READ %arg""",
-            [],
-            id="threads share nothing",
+            [[0, 0]],
+            id="each thread has an arena of its own",
         ),
     ],
 )
@@ -117,8 +117,9 @@ def test_lifetimes_follow_control_flow(body, expected):
     check_runs(source, freed(source, plan=True))
 
 
-def test_returned_and_dynamic_buffers_stay_out():
-    source = """func.func @f(%n: index) -> memref<4xf32> {
+def test_a_result_and_a_buffer_whose_size_is_data_stay_out():
+    source = """func.func @f(%size: memref<index>) -> memref<4xf32> {
+      %n = memref.load %size[] : memref<index>
       %a = memref.alloc() : memref<4xf32>
       %b = memref.alloc(%n) : memref<?xf32>
       return %a : memref<4xf32>

@@ -70,9 +70,9 @@ def test_a_caller_may_free_every_result(body, copies, compares):
         check_runs(source, freed(source, NESTED))
 
 
-VIEW = """%c0 = arith.constant 0 : index
-  %bytes = memref.alloc() : memref<16xi8>
-  %n = memref.view %bytes[%c0][] : memref<16xi8> to $T
+VIEW = """%at = arith.constant 16 : index
+  %bytes = memref.alloc() : memref<32xi8>
+  %n = memref.view %bytes[%at][] : memref<32xi8> to $T
 """
 KEPT = '%n = NEW 2\n"my.keep"(%n) : ($T) -> ()\n'
 

@@ -9,6 +9,7 @@ from support.programs import program
 
 from bufferize.ir.source import Source
 from bufferize.job import Job
+from bufferize.memory import Plan
 from bufferize.options import Options
 from bufferize.reports.explanation import Explanation
 
@@ -34,7 +35,10 @@ def check_all_explained(text, **options):
         return len(pattern.findall(output)) - len(pattern.findall(text))
 
     assert len(report.copies) == added("copy")
-    assert len(report.allocations) - sum(a.buffers - 1 for a in report.arenas) == added("alloc")
+    plan = rewritten.plan or Plan()
+    packed = sum(buffer.role == "buffer" for arena in plan.arenas for buffer in arena.buffers)
+    arenas = sum(arena.kind in ("heap", "result") for arena in plan.arenas)
+    assert len(report.allocations) + plan.spares - packed + arenas == added("alloc")
     lines = text.split("\n")
     for item in report.copies + report.allocations:
         assert item.reasons

@@ -33,11 +33,11 @@ def test_buffers_on_one_line_differ_in_colour(tiled):
 
 
 def test_planned_buffers_are_tied_to_allocations_also_where_they_are_hoisted(tiled):
-    (arena,) = tiled["maps"]
-    tied = [buffer["lifetime"] for buffer in arena["buffers"]]
+    buffers = [buffer for arena in tiled["maps"] for buffer in arena["buffers"]]
+    tied = [buffer["lifetime"] for buffer in buffers]
     assert None not in tied
     assert len(set(tied)) == len(tied)
-    assert [tiled["lifetimes"][k]["bytes"] for k in tied] == [b["bytes"] for b in arena["buffers"]]
+    assert [tiled["lifetimes"][k]["bytes"] for k in tied] == [b["bytes"] for b in buffers]
 
 
 @pytest.mark.parametrize("location", ['loc("model.py":7:1)', 'loc("layer")'])

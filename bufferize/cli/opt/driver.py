@@ -77,7 +77,7 @@ def _parts(name: str | None, marker: str | None) -> Iterator[Source]:
 def _write_plan(file: str, plans: list[Plan]) -> None:
     from bufferize.memory import Plan
 
-    plan = Plan(tuple(arena for plan in plans for arena in plan.arenas))
+    plan = sum(plans, Plan())
     write_output(file, plan.to_csv() if file.lower().endswith(".csv") else plan.to_json())
 
 

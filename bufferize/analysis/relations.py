@@ -72,4 +72,4 @@ class Relations:
 
 def with_outside_decisions(facts: Rows) -> Rows:
     """Turn off the rules that are sound only for the decisions of the decide layer."""
-    return {**facts, "planning": [], "use_redirected": [], "shares_tangled": []}
+    return {**facts, "decisions_given": [()]}

@@ -8,15 +8,18 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
+from typing import Any
 
 from bufferize.analysis.relations import Rows
 from bufferize.emit.converter import TypeConverter
 from bufferize.emit.decisions import Decisions
-from bufferize.ir.layouts import cast_type, common_type
+from bufferize.ir.layouts import cast_type, common_type, reshapes
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
-from bufferize.ir.types import MemRef, read_memref
+from bufferize.ir.types import MemRef, Shape
 from bufferize.models import model_of
+from bufferize.models.shapes import Shapes
+from bufferize.models.window import Window
 
 
 class BufferTypes:
@@ -31,15 +34,16 @@ class BufferTypes:
         self.values = {value.id: value for value in outline.values}
         self.uses = {use.id: use for op in outline.ops for use in op.uses}
         self.windowed = {use for use, _ in facts.get("model_window", ())}
-        self.memo: dict[Op, list[int]] = {}
+        self.memo: dict[Op, Any] = {}
         """What models have worked out once for all operands of an op."""
-        slots = facts.get("model_loop_slot", ())
-        self.carried = {init: self.values[argument] for _, init, argument, _, _ in slots}
-        """The argument of a loop's body that each init becomes."""
         self._sources: defaultdict[int, list[Use]] = defaultdict(list)
         for relation in ("model_updates", "model_view", "model_forwards"):
             for use, value in facts.get(relation, ()):
                 self._sources[value].append(self.uses[use])
+        updates = facts.get("model_updates", ())
+        self.shapes = Shapes(outline, {value: self.uses[use].value for use, value in updates})
+        self._results = {use: self.values[value] for use, value in updates}
+        self._views = {use: self.values[view] for use, view in facts.get("model_view", ())}
         self._types: dict[Value, MemRef] = {}
         self._readers: defaultdict[Value, set[int]] = defaultdict(set)
         self._reader = 0
@@ -60,8 +64,31 @@ class BufferTypes:
 
     def operand(self, use: Use) -> Value:
         """Return the value whose buffer `use` takes."""
-        redirected = self.decisions.use_redirected.get(use.id)
+        redirected = self.decisions.use_substituted.get(use.id)
         return use.value if redirected is None else self.values[redirected]
+
+    def source_of(self, value: Value) -> Use:
+        """Return the operand that `value` is a view or an update of."""
+        return self._sources[value.id][0]
+
+    def op_of(self, site: int) -> Op:
+        op = self.uses[site].op if site in self.uses else self.values[site].op
+        assert op is not None
+        return op
+
+    def like(self, site: int) -> Value:
+        """Return the value whose type and shape a site has."""
+        if site in self.values:
+            return self.values[site]
+        return self._views.get(site) or self.operand(self.uses[site])
+
+    def window(self, source: int) -> Window | None:
+        """Return the window of its host that a granted wish is for. None is all of it."""
+        use, kind = self.uses[source], self.decisions.place[self.decisions.guest[source]].kind
+        return model_of(use.op).window(use, self) if kind in ("move", "embed") else None
+
+    def window_shape(self, source: int) -> Shape:
+        return self.operand(self.uses[source]).type.shape  # type: ignore[no-any-return]
 
     def is_moved(self, use: Use) -> bool:
         """Say whether `use` has a buffer of its own."""
@@ -81,26 +108,39 @@ class BufferTypes:
     def of_site(self, site: int, fresh: MemRef) -> MemRef | None:
         """Return the type of the memory that a new buffer is given, which would else be `fresh`."""
         decisions = self.decisions
-        if site in decisions.site_overwrites:
-            return self.of_use(self.uses[decisions.site_overwrites[site]])
-        if site in decisions.site_placed:
-            source, host = decisions.site_placed[site]
-            op = self.uses[source].op
-            if host in self.uses:
-                whole = self.of_use(self.uses[host])
-            elif host:
-                whole = self.known(self.values[host])
-            else:
-                whole = read_memref(model_of(op).target(op).type)
-            window = model_of(op).window(op, self.uses[source], self)
-            if whole is None or window is None:
-                return whole and cast_type(whole, fresh.shape)
-            return window.type_in(whole, fresh.shape or ())
-        init, how = decisions.site_rotates.get(site, (0, "alternating"))
-        if how == "alternating":
+        if site in decisions.site_takes:
+            return self.of_use(self.uses[decisions.site_takes[site]])
+        if site not in decisions.place:
             return fresh
-        carried = self.known(self.carried[init])
-        return carried and (carried if how == "carried" else common_type(carried, fresh))
+        place = self.of_place(decisions.place[site].source)
+        if place and decisions.place[site].is_reshaped:
+            return reshapes(place, fresh.shape or ())[-1].type
+        return place and cast_type(place, fresh.shape)
+
+    def of_place(self, source: int) -> MemRef | None:
+        """Return the type of the place of a granted wish, with the shape of its operand."""
+        whole, shape = self._of_host(source), self.operand(self.uses[source]).type.shape
+        if whole and (window := self.window(source)):
+            whole = window.type_in(whole, shape)
+        return whole and cast_type(whole, shape)
+
+    def _of_host(self, source: int) -> MemRef | None:
+        decisions, use = self.decisions, self.uses[source]
+        _, kind, host, _ = decisions.place[decisions.guest[source]]
+        if kind == "target":
+            return model_of(use.op).target_type(use, self)
+        if kind != "yield":
+            # An op's result has the type of its destination, which spares a walk along the chain.
+            is_result = kind == "overwrite"
+            if host in self.values or is_result:
+                return self.known(self._results[host] if is_result else self.values[host])
+            return self.of_use(self.uses[host])
+        how, dropped, _ = decisions.rotation[host]
+        carried = self.known(self.values[dropped])
+        if carried is None or how == "carried":
+            return carried
+        fresh = carried.with_identity_layout()
+        return fresh if how == "alternating" else common_type(carried, fresh)
 
     def common(self, uses: Iterable[Use]) -> MemRef | None:
         """Return a type that the buffers of all `uses` can be cast to."""
@@ -110,6 +150,9 @@ class BufferTypes:
     def inherited(self, value: Value) -> MemRef | None:
         """Return the type that `value` gets from its sources, or else that of a new buffer."""
         sources = self._sources.get(value.id)
+        if (space := self.decisions.branch_shared.get(value.id)) is not None:
+            assert value.op is not None
+            return self.of_site(value.id, self.converter.in_space(value.type, space or None, value.op))
         if not sources:
             return self.of_site(value.id, self._fresh(value))
         type = self.common(sources)
@@ -139,6 +182,8 @@ class BufferTypes:
                     heapq.heappush(pending, reader)
 
     def _infer(self, op: Op, value: Value) -> MemRef | None:
+        if op.uses and (source := self.decisions.place_view.get(op.uses[0].id)):
+            return self.of_place(source)
         is_inner_argument = value.op is None and value.block is not value.block.region.blocks[0]
         return (
             self.inherited(value)

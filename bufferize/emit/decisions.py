@@ -1,34 +1,40 @@
-"""The derived relations that the rewriter follows, indexed by id."""
+"""The derived relations that the rewriter follows, indexed by id. rules/outputs.dl lists them."""
+
+from collections import defaultdict
+from typing import NamedTuple
 
 from bufferize.analysis.relations import Relations
 
-_SETS = (
-    "op_opaque",
-    "value_opaque",
-    "out_of_place",
-    "use_allocates",
-    "use_copied",
-    "use_stays_writable",
-    "value_unbuffered",
-)
-_MAPS = (
-    "use_redirected",
-    "use_refilled",
-    "value_snapshot",
-    "transpose_viewed",
-    "site_overwrites",
-    "site_reuses",
-    "site_hoisted",
-    "site_sized_by",
-)
-_OTHERS = ("site_placed", "site_rotates", "op_rejected", "write_impossible")
+_RELATIONS = """
+    op_opaque value_opaque op_rejected write_impossible in_place use_stays_writable use_substituted
+    use_relayed use_allocates use_refilled value_unbuffered value_snapshot transpose_viewed
+    broadcast_delayed copy there_unless return_turn wish guest_place place_view site_takes
+    branch_shared rotation lifetime site_kind first_escapes hoistable site_fresh
+"""
+
+
+class Place(NamedTuple):
+    """A row of `guest_place`: a site lies where the op of `source` would put that."""
+
+    source: int
+    kind: str
+    host: int
+    is_reshaped: bool
+
+
+class Rotation(NamedTuple):
+    """A row of `rotation`."""
+
+    how: str
+    dropped: int
+    length: int
 
 
 class Decisions:
     """Each attribute is the relation of that name, keyed by its first column."""
 
     def __init__(self, relations: Relations) -> None:
-        rows = relations.fetch([*_SETS, *_MAPS, *_OTHERS])
+        self.rows = rows = relations.fetch(_RELATIONS.split())
 
         def ids(name: str) -> set[int]:
             return {row[0] for row in rows[name]}
@@ -38,21 +44,28 @@ class Decisions:
 
         self.op_opaque = ids("op_opaque")
         self.value_opaque = ids("value_opaque")
-        self.out_of_place = ids("out_of_place")
-        self.use_allocates = ids("use_allocates")
-        self.use_copied = ids("use_copied")
+        self.op_rejected: dict[int, str] = {row[0]: row[1] for row in rows["op_rejected"]}
+        self.write_impossible = ids("write_impossible")
+        self.in_place = ids("in_place")
         self.use_stays_writable = ids("use_stays_writable")
+        self.use_substituted = pairs("use_substituted")
+        self.use_relayed = ids("use_relayed")
+        self.use_allocates = ids("use_allocates")
+        self.use_refilled = pairs("use_refilled")
         self.value_unbuffered = ids("value_unbuffered")
         self.value_snapshot = ids("value_snapshot")
-        self.write_impossible = ids("write_impossible")
-        self.use_redirected = pairs("use_redirected")
-        self.use_refilled = pairs("use_refilled")
         self.transpose_viewed = pairs("transpose_viewed")
-        self.site_overwrites = pairs("site_overwrites")
-        self.site_reuses = pairs("site_reuses")
-        self.site_hoisted = pairs("site_hoisted")
-        self.site_sized_by = pairs("site_sized_by")
-        self.op_rejected: dict[int, str] = {row[0]: row[1] for row in rows["op_rejected"]}
-        self.site_placed: dict[int, tuple[int, int]] = {r[0]: r[1:] for r in rows["site_placed"]}
-        self.site_rotates: dict[int, tuple[int, str]] = {r[0]: r[1:] for r in rows["site_rotates"]}
-        self.placed_sources = {source for source, _ in self.site_placed.values()}
+        self.broadcast_delayed: dict[int, int] = {r[0]: r[2] for r in rows["broadcast_delayed"]}
+        self.copy = set(rows["copy"])
+        self.there_unless: defaultdict[int, set[int]] = defaultdict(set)
+        for source, use in rows["there_unless"]:
+            self.there_unless[source].add(use)
+        self.return_turn = pairs("return_turn")
+        self.wishes = ids("wish")
+        self.place = {site: Place(*rest) for site, *rest in rows["guest_place"]}
+        self.guest = {place.source: site for site, place in self.place.items()}
+        """The site that lies in the place of each granted wish."""
+        self.place_view = pairs("place_view")
+        self.site_takes = pairs("site_takes")
+        self.branch_shared: dict[int, str] = {row[0]: row[1] for row in rows["branch_shared"]}
+        self.rotation = {init: Rotation(*rest) for init, *rest in rows["rotation"]}

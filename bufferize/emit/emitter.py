@@ -1,7 +1,7 @@
 """Emit operations on memrefs."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from bufferize.errors import BufferizeError, blaming
 from bufferize.ir.attributes import affine_map_text, terminator
 from bufferize.ir.bindings import Handle, ir, items
 from bufferize.ir.builder import Builder, Index, dynamic, move_regions, segment_sizes, static_array
-from bufferize.ir.layouts import can_cast, transposed_type
+from bufferize.ir.layouts import can_cast, reshapes, transposed_type
 from bufferize.ir.nodes import defining_op
 from bufferize.ir.types import MemRef, Shape, read_memref, row_major
 from bufferize.models.window import Window
@@ -18,11 +18,10 @@ from bufferize.options import Options
 
 
 class Buffer(NamedTuple):
-    """A memref value. Buffers with equal `place` are the same elements in the same order."""
+    """A memref value."""
 
     handle: Handle
     type: MemRef
-    place: Hashable
 
 
 class Emitter:
@@ -34,24 +33,19 @@ class Emitter:
         self.custom_allocations: list[Handle] = []
 
     def whole(self, handle: Handle, type: MemRef | None = None) -> Buffer:
-        """Wrap a memref that is not known to be any other."""
+        """Wrap a memref."""
         type = type or read_memref(handle.type)
         assert type is not None
-        return Buffer(handle, type, object())
-
-    def named(self, handle: Handle) -> Buffer:
-        """Wrap a memref of the source program, which is the same memory wherever it is used."""
-        return self.whole(handle)._replace(place=handle)
+        return Buffer(handle, type)
 
     def sizes(self, buffer: Buffer) -> list[Index]:
         """Return the sizes of a ranked buffer."""
-        build = self._build
-        return [
-            build.value("memref.dim", [buffer.handle, build.index(dim)], "index")
-            if n is None
-            else n
-            for dim, n in enumerate(buffer.type.shape or ())
-        ]
+        return [self.size(buffer, dim) for dim in range(len(buffer.type.shape or ()))]
+
+    def size(self, buffer: Buffer, dim: int) -> Index:
+        if (static := (buffer.type.shape or ())[dim]) is not None:
+            return static
+        return self._build.value("memref.dim", [buffer.handle, self._build.index(dim)], "index")
 
     # Allocating, copying and freeing.
 
@@ -104,7 +98,7 @@ class Emitter:
         cast = defining_op(buffer.handle) if buffer.type.shape is None else None
         if cast is None or cast.name != "memref.cast":
             return buffer
-        return self.whole(cast.operands[0])._replace(place=buffer.place)
+        return self.whole(cast.operands[0])
 
     def _allocate_unranked(self, source: Buffer, type: MemRef) -> Buffer:
         build = self._build
@@ -136,6 +130,8 @@ class Emitter:
             outside = build.save()
             build.create("linalg.yield", [build.block(op.regions[0], [element] * 2).arguments[0]])
             build.restore(outside)
+        elif self._options.memcpy_op == "linalg.copy" and _suits_linalg(source.type, target.type):
+            self._structured("linalg.copy", source.handle, target)
         else:
             self._build.create("memref.copy", [source.handle, target.handle])
 
@@ -154,7 +150,7 @@ class Emitter:
     ) -> Buffer:
         """Emit an op that shows all elements of `source` in the same order."""
         handle = self._build.value(name, [source.handle, *operands], type, attributes)
-        return Buffer(handle, type, source.place)
+        return Buffer(handle, type)
 
     def cast(self, source: Buffer, type: MemRef) -> Buffer:
         return source if source.type == type else self.view("memref.cast", source, type)
@@ -162,12 +158,17 @@ class Emitter:
     def subview(self, source: Buffer, window: Window, shape: Shape) -> Buffer:
         """Cut `window` from a strided buffer, for a result of `shape`."""
         type = window.type_in(source.type, shape)
-        view = self._strided_view("memref.subview", source, type, window)
-        return view._replace(place=window.place_in(source.place, source.type.shape))
+        return self._strided_view("memref.subview", source, type, window)
 
-    def is_window(self, part: Buffer, whole: Buffer, window: Window) -> bool:
-        """Say whether `part` is surely that window of `whole`."""
-        return part.place == window.place_in(whole.place, whole.type.shape)
+    def reshape(self, source: Buffer, shape: Shape) -> Buffer:
+        """Show the elements of a static buffer in the same order, with another shape."""
+        for type, groups in reshapes(source.type, shape)[1:]:
+            attributes, name = {"reassociation": str(groups)}, "memref.collapse_shape"
+            if len(type.shape or ()) > len(source.type.shape or ()):
+                name = "memref.expand_shape"
+                attributes["static_output_shape"] = static_array(shape)
+            source = self.view(name, source, type, (), attributes)
+        return source
 
     def reinterpret(
         self, source: Buffer, type: MemRef, sizes: Sequence[Index], strides: Sequence[Index] = ()
@@ -198,7 +199,7 @@ class Emitter:
     def transpose(self, source: Buffer, permutation: list[int]) -> Buffer:
         attributes = {"permutation": affine_map_text(len(permutation), permutation)}
         type = transposed_type(source.type, permutation)
-        return self.whole(self.view("memref.transpose", source, type, (), attributes).handle, type)
+        return self.view("memref.transpose", source, type, (), attributes)
 
     # Elements.
 
@@ -224,16 +225,18 @@ class Emitter:
         self._build.create("memref.store", [element, buffer.handle, *map(self._build.index, at)])
 
     def fill(self, element: Handle, buffer: Buffer) -> None:
-        build, type = self._build, buffer.type.element
-        # One element needs only a store, and `linalg.fill` takes only numbers.
-        if buffer.type.shape == () or not re.fullmatch(r"\w+|complex<.*>", type):
-            with self.each_index(self.sizes(buffer)) as at:
-                self.store(element, buffer, at)
+        if buffer.type.shape != () and _is_number(buffer.type.element):
+            self._structured("linalg.fill", element, buffer)
             return
+        with self.each_index(self.sizes(buffer)) as at:
+            self.store(element, buffer, at)
+
+    def _structured(self, name: str, source: Handle, target: Buffer) -> None:
+        """Emit a linalg op that gives each element of `target` what it reads of `source`."""
+        build, type = self._build, target.type.element
         attributes = {"operandSegmentSizes": segment_sizes(1, 1)}
-        fill = build.create("linalg.fill", [element, buffer.handle], [], attributes, regions=1)
-        outside = build.save()
-        build.create("linalg.yield", [build.block(fill.regions[0], [type, type]).arguments[0]])
+        op, outside = build.create(name, [source, target.handle], [], attributes, regions=1), build.save()
+        build.create("linalg.yield", [build.block(op.regions[0], [type, type]).arguments[0]])
         build.restore(outside)
 
     def generate(self, op: Handle, buffer: Buffer) -> None:
@@ -284,6 +287,15 @@ class Emitter:
 def _suits_linalg(*types: MemRef) -> bool:
     """`linalg.copy` takes only ranked buffers of numbers."""
     return all(t.shape is not None and re.fullmatch(r"\w+|complex<.*>", t.element) for t in types)
+
+
+def _is_number(element: str) -> bool:
+    """The named ops of linalg take nothing else."""
+    return bool(re.fullmatch(r"\w+|complex<.*>", element))
+
+
+def _suits_linalg(*types: MemRef) -> bool:
+    return all(type.shape is not None and _is_number(type.element) for type in types)
 
 
 def deallocate(options: Options, build: Builder, memref: Handle) -> None:

@@ -6,13 +6,13 @@ The contents of an empty tensor are unspecified, so any tensor of its shape give
 from collections.abc import Callable
 
 from bufferize.analysis.relations import Relations
-from bufferize.ir.arithmetic import computed_before
 from bufferize.ir.attributes import is_used
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Builder, dynamic, segment_sizes, static_array
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import element_count, extents
+from bufferize.models.shapes import Dim, Shapes
 from bufferize.models.window import Window
 from bufferize.options import Options
 
@@ -30,8 +30,11 @@ def eliminate_empty_tensors(
     uses = {use.id: use for op in outline.ops for use in op.uses}
     values = {value.id: value for value in outline.values}
     build = Builder(outline.module.context)
+    shapes = Shapes(outline, {v: uses[use].value for use, v in relations["model_updates"]})
+    placed = relations.fetch(["site_placed", "placed_plainly"])
+    plain = {site for (site,) in placed["placed_plainly"]}
     emptied: dict[Op, None] = {}
-    for site, source, host in sorted(relations["site_placed"]):
+    for site, source, host in sorted(row for row in placed["site_placed"] if row[0] in plain):
         move = uses[source].op
         empty = uses[site].value if site in uses else values[site]
         if move.name not in _MOVES or empty.op is None or empty.op.name != "tensor.empty":
@@ -45,7 +48,7 @@ def eliminate_empty_tensors(
             whole = values[host] if host in values else uses[host].value
             if whole is empty or not _hoist(whole, first):
                 continue
-            part = _slice(whole.handle, move, empty, outline, build, first.id)
+            part = _slice(whole.handle, move, empty, shapes, build, first.id)
         else:
             part = _as_tensor(move, empty, build)
         if part.type != empty.handle.type:
@@ -83,13 +86,19 @@ def _as_tensor(materialize: Op, empty: Value, build: Builder) -> Handle:
 
 
 def _slice(
-    whole: Handle, move: Op, empty: Value, outline: Outline, build: Builder, point: int
+    whole: Handle, move: Op, empty: Value, shapes: Shapes, build: Builder, point: int
 ) -> Handle:
     """Return the part of `whole` that `move` writes, computed at the id `point`."""
     if move.name not in _SLICE_INSERTS:
         return whole
+
+    def measure(size: Dim) -> Handle | None:
+        if size.value.id > point:
+            return None
+        return build.value("tensor.dim", [size.value.handle, build.index(size.dim)], "index")
+
     window = [
-        [computed_before(outline, build, index, point) for index in indices]
+        [shapes.emit(index, build, point, measure) for index in indices]
         for indices in Window.of(move)
     ]
     names = ("static_offsets", "static_sizes", "static_strides")

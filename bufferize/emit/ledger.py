@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from bufferize.ir.types import MemRef
 
-Cause = Literal["operand", "result", "move", "layout", "snapshot", "spare"]
+Cause = Literal["operand", "result", "move", "layout", "snapshot", "spare", "staging"]
 
 
 class Cost(NamedTuple):
@@ -18,6 +18,7 @@ class Cost(NamedTuple):
     layout: the buffer of this use has the type `source`, which cannot be cast to what the op needs.
     snapshot: the value is in `value_snapshot`.
     spare: a loop rotates this site, a use or a value, as `site_rotates` says.
+    staging: a return copies this use aside, since a donated argument that it lies in is written.
     """
 
     kind: Literal["copy", "allocation"]

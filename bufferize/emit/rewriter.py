@@ -1,6 +1,8 @@
 """Walk the ops in order, and let each model emit its op on the buffers that the rules chose."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -14,11 +16,13 @@ from bufferize.emit.ledger import Cause, Cost
 from bufferize.emit.storage import Storage
 from bufferize.ir.bindings import Handle, items
 from bufferize.ir.builder import Builder, Index, move_regions
+from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.layouts import can_cast, viewable
 from bufferize.ir.nodes import Block, Op, Use, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import MemRef, Shape
 from bufferize.models import find_model, model_of
+from bufferize.models.shapes import Dim, Size, dims
 from bufferize.models.window import Window
 from bufferize.options import Options
 
@@ -44,9 +48,12 @@ class Rewriter:
         """What models have worked out once for many ops."""
         self._outline = outline
         self._tensor_free = {op for (op,) in facts.get("op_tensor_free", ())}
-        self._storage = Storage(self)
+        self.warnings: list[Diagnostic] = []
+        self.storage = Storage(self)
         self._buffers: dict[Value | Use, Buffer] = {}
-        self._arrived: dict[Value, set[Hashable]] = {}
+        self._laid_out: set[int] = set()
+        self._point = 0
+        self._delayed: defaultdict[int, list[Op]] = defaultdict(list)
         self._erased: list[Op] = []
         self._dropped_until = 0
         self._last_steps: list[Callable[[], None]] = []
@@ -56,13 +63,21 @@ class Rewriter:
         for op in self._outline.ops[1:]:
             if op.id < self._dropped_until:
                 continue
+            self._point = op.id
+            for delayed in self._delayed.pop(op.id, ()):
+                self.build.before(op.handle, delayed.handle.location)
+                model_of(delayed).rewrite(delayed, self)
             sealed = getattr(find_model(op.parent), "sealed", False)
             self.build.before((op.parent if sealed else op).handle, op.handle.location)
-            self._storage.before_op(op)
+            self.storage.before_op(op)
             if op.id in self.decisions.op_opaque:
                 self._leave_on_tensors(op)
             elif op.results and op.results[0].id in self.decisions.value_unbuffered:
                 self.erase(op)
+            elif op.uses and (user := self.decisions.broadcast_delayed.get(op.uses[-1].id)):
+                self._delayed[user].append(op)
+            elif op.uses and (source := self.decisions.place_view.get(op.uses[0].id)):
+                self.replace(op, self.storage.place(source))
             elif op.id not in self._tensor_free:
                 model_of(op).rewrite(op, self)
             for region in op.regions:
@@ -93,6 +108,11 @@ class Rewriter:
     def has_buffer(self, value: Value) -> bool:
         return value.id not in self.decisions.value_unbuffered
 
+    def exists(self, value: Value) -> bool:
+        """Say whether the buffer of `value` can be had at this point."""
+        is_opaque = value.id in self.decisions.value_opaque
+        return value in self._buffers or (is_opaque and value.id < self._point)
+
     def holder(self, value: Value) -> Buffer:
         """Return the buffer that holds `value`."""
         if value not in self._buffers:
@@ -110,18 +130,26 @@ class Rewriter:
 
     def sizes(self, value: Value) -> list[Index]:
         """Return the sizes of a ranked value."""
-        if None not in value.type.shape:
-            return list(value.type.shape)
-        if value.op is None or self.has_buffer(value):
-            return self.memory.sizes(self.holder(value))
-        return model_of(value.op).sizes(value.op, self)
+        return [self._computed(size) for size in dims(value)]
+
+    def computed(self, window: Window) -> Window:
+        """Return `window` with values for its formulas, and for what is only computed later."""
+        return Window(*(tuple(map(self._computed, sizes)) for sizes in window))
+
+    def _computed(self, size: Size) -> Index:
+        return self.types.shapes.emit(size, self.build, self._point, self._measure)
+
+    def _measure(self, size: Dim) -> Index | None:
+        if not self.exists(size.value):
+            return None
+        return self.memory.size(self.holder(size.value), size.dim)
 
     def buffer(self, use: Use) -> Buffer:
         """Return the buffer that the op of `use` works on: the operand's, or one of its own."""
-        if not self.types.is_moved(use):
+        if use not in self._buffers and not self.types.is_moved(use):
             return self.holder(self.types.operand(use))
         if use not in self._buffers:
-            self._buffers[use] = self._storage.buffer(use.id)
+            self._buffers[use] = self.storage.buffer(use.id)
             self._initialize(use, self._buffers[use], lambda: self.holder(self.types.operand(use)))
         return self._buffers[use]
 
@@ -131,12 +159,12 @@ class Rewriter:
         view = self.memory.subview(self._as(use, source, viewable(source.type)), window, shape)
         if not self.types.is_moved(use):
             return view
-        own = self._allocate_like(view, view.type.with_identity_layout(), "operand", use.op, use.id)
+        own = self.storage.buffer(use.id, lambda: self.memory.sizes(view))
         self._initialize(use, own, lambda: view)
         return own
 
     def _initialize(self, use: Use, buffer: Buffer, source: Callable[[], Buffer]) -> None:
-        if use.id in self.decisions.use_copied:
+        if (use.id, "operand") in self.decisions.copy:
             self._copy(source(), buffer, "operand", use.op, use.id)
         elif fill := self.decisions.use_refilled.get(use.id):
             op = self.types.values[fill].op
@@ -145,7 +173,7 @@ class Rewriter:
             if buffer.type.shape is None:
                 shape = self.types.values[fill].type.shape
                 buffer = self.memory.cast(buffer, buffer.type._replace(shape=shape))
-            self.memory.fill(model_of(op).scalar(op, self), buffer)
+            self.memory.fill(self._computed(model_of(op).scalar(op, self)), buffer)
 
     def converted(self, use: Use, type: MemRef) -> Buffer:
         """Return the buffer of `use` as `type`: cast if that is always right, and else copied."""
@@ -155,32 +183,52 @@ class Rewriter:
         """Return the buffer of `use`, or a copy, such that it is contiguous and has no offset."""
         buffer = self.buffer(use)
         if buffer.type.shape is None:
+            self._laid_out.add(use.id)
             return self._duplicate(buffer, buffer.type, "layout", use.op, use.id)
         return self._as(use, buffer, buffer.type.with_identity_layout())
 
     def _as(self, use: Use, buffer: Buffer, type: MemRef) -> Buffer:
         if can_cast(buffer.type, type):
             return self.memory.cast(buffer, type)
+        self._laid_out.add(use.id)
         return self._duplicate(buffer, type, "layout", use.op, use.id)
 
     def forward(self, use: Use, target: Value) -> Buffer:
         """Make the op take the buffer of `use`, with the type of the value that it becomes."""
-        buffer = self.converted(use, self.types.of(target))
+        if target.id in self.decisions.branch_shared:
+            buffer = self.storage.buffer(target.id)
+            self.move(use, buffer)
+        else:
+            buffer = self.converted(use, self.types.of(target))
         use.op.handle.operands[use.index] = buffer.handle
         return buffer
 
-    def move(self, source: Use, target: Buffer, window: Window | None = None) -> None:
-        """Copy an operand into `target`, or into a window of it, unless it is there already."""
-        buffer = self.buffer(source)
-        if window is not None and not self.memory.is_window(buffer, target, window):
-            if target.type.strided is None:
-                raise self._outline.error(
-                    source.op, f"a buffer of type '{target.type}' has no windows"
-                )
-            target = self.memory.subview(target, window, source.value.type.shape)
-        elif window is not None or buffer.place == target.place:
+    def move(
+        self,
+        source: Use,
+        target: Buffer,
+        window: Window | None = None,
+        by: Callable[[], None] | None = None,
+    ) -> None:
+        """Copy an operand into `target`, or a window of it, if the rules say so. `by` emits that."""
+        is_laid_out = not self._laid_out.isdisjoint(self.decisions.there_unless.get(source.id, ()))
+        if (source.id, "move") not in self.decisions.copy and not is_laid_out:
             return
-        self._copy(buffer, target, "move", source.op, source.id)
+        buffer = self.buffer(source)
+        if window is not None:
+            if target.type.strided is None:
+                message = f"a buffer of type '{target.type}' has no windows"
+                raise self._outline.error(source.op, message)
+            target = self.memory.subview(target, self.computed(window), self.types.operand(source).type.shape)
+        cause: Cause = "layout" if is_laid_out else "move"
+        self._copy(buffer, target, cause, source.op, source.id, by)
+
+    def stage(self, use: Use) -> None:
+        """Copy an operand aside if the rules say so. The op then takes that copy."""
+        if (use.id, "staging") in self.decisions.copy:
+            buffer = self.buffer(use)
+            type = buffer.type.with_identity_layout()
+            self._buffers[use] = self._duplicate(buffer, type, "staging", use.op, use.id)
 
     def _allocate_like(
         self, source: Buffer, type: MemRef, cause: Cause, op: Op, subject: int
@@ -188,9 +236,14 @@ class Rewriter:
         self.costs.append(Cost("allocation", cause, op.id, subject, type, source.type))
         return self.memory.allocate_like(source, type)
 
-    def _copy(self, source: Buffer, target: Buffer, cause: Cause, op: Op, subject: int) -> None:
+    def _copy(
+        self, source: Buffer, target: Buffer, cause: Cause, op: Op, subject: int, by: Callable[[], None] | None = None
+    ) -> None:
         self.costs.append(Cost("copy", cause, op.id, subject, target.type, source.type))
-        self.memory.copy(source, target)
+        if by:
+            by()
+        else:
+            self.memory.copy(source, target)
 
     def _duplicate(
         self, source: Buffer, type: MemRef, cause: Cause, op: Op, subject: int
@@ -201,13 +254,28 @@ class Rewriter:
 
     # The buffers of results.
 
-    def allocate(self, value: Value, sizes: Sequence[Index]) -> Buffer:
+    def allocate(self, value: Value, sizes: Sequence[Index] | None = None) -> Buffer:
         """Return the memory for a result that is `model_allocates`."""
-        return self._storage.buffer(value.id, lambda: sizes)
+        return self.storage.buffer(value.id, None if sizes is None else lambda: sizes)
+
+    @contextmanager
+    def dense_results(self, results: Sequence[tuple[Value, Buffer]]) -> Iterator[list[Handle]]:
+        """Give an op that needs the identity layout its results' buffers, or stand-ins for them."""
+        dense = []
+        for value, buffer in results:
+            type = buffer.type.with_identity_layout()
+            if can_cast(buffer.type, type):
+                dense.append((self.memory.cast(buffer, type), False))
+            else:
+                dense.append((self._allocate_like(buffer, type, "layout", value.op, value.id), True))
+        yield [buffer.handle for buffer, _ in dense]
+        for (value, buffer), (own, is_stand_in) in zip(results, dense, strict=True):
+            if is_stand_in:
+                self._copy(own, buffer, "layout", value.op, value.id)
 
     def snapshot(self, value: Value, buffer: Buffer) -> Buffer:
         """Return `buffer`, or a copy of it if `value` must not see it change."""
-        if value.id not in self.decisions.value_snapshot:
+        if (value.id, "snapshot") not in self.decisions.copy:
             return buffer
         op = value.op or value.block.region.op
         return self._duplicate(buffer, self.types.of(value), "snapshot", op, value.id)
@@ -221,18 +289,6 @@ class Rewriter:
         type = type or self.types.of(value)
         value.handle.set_type(self.build.type(type))
         self._buffers[value] = self.memory.whole(value.handle, type)
-        if len(self._arrived.get(value, ())) == 1:
-            self._buffers[value] = self._buffers[value]._replace(
-                place=next(iter(self._arrived[value]))
-            )
-
-    def arrives(self, result: Value, buffer: Buffer) -> None:
-        """Note that the join `result` may be `buffer`. If it can be no other, it is that memory."""
-        places = self._arrived.setdefault(result, set())
-        places.add(buffer.place)
-        if result in self._buffers:
-            place = buffer.place if len(places) == 1 else object()
-            self._buffers[result] = self._buffers[result]._replace(place=place)
 
     # Replacing ops.
 

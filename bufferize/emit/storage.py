@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from bufferize.emit.emitter import Buffer
 from bufferize.emit.ledger import Cause, Cost
-from bufferize.ir.arithmetic import computed_before
+from bufferize.emit.pooling import Pools
 from bufferize.ir.bindings import Handle, items
 from bufferize.ir.builder import Index, move_regions, segment_sizes
 from bufferize.ir.layouts import cast_type
 from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.types import MemRef, guessed_bytes
 from bufferize.models import model_of
 from bufferize.models.window import Window
 
@@ -25,116 +26,128 @@ class Storage:
 
     def __init__(self, rewriter: Rewriter) -> None:
         self._rewriter = rewriter
-        self._types = rewriter.types
-        self._decisions = rewriter.decisions
-        self._current = 0
+        self._types = types = rewriter.types
+        self._decisions = decisions = rewriter.decisions
         self._buffers: dict[int, Buffer] = {}
-        self._hoisted: defaultdict[int, list[int]] = defaultdict(list)
-        for site, loop in self._decisions.site_hoisted.items():
-            self._hoisted[loop].append(site)
+        self._places: dict[int, Buffer] = {}
+        loops = {op.id: (op.block.id, op.end) for op in types.outline.ops[1:] if op.regions}
+        sizes = {row[0]: guessed_bytes(types.like(row[0]).type) for row in decisions.rows["lifetime"]}
+        self.pools = Pools(decisions.rows, loops, sizes)
+        self._early: defaultdict[int, list[int]] = defaultdict(list)
+        for site, loop in self.pools.before.items():
+            self._early[loop].append(site)
+        for site in decisions.branch_shared:
+            self._early[types.op_of(site).id].append(site)
         self._rotated: defaultdict[Op, list[int]] = defaultdict(list)
-        for site, (init, _) in self._decisions.site_rotates.items():
-            self._rotated[self._types.uses[init].op].append(site)
+        for site, place in decisions.place.items():
+            if place.kind == "yield" and decisions.rotation[place.host].how != "carried":
+                self._rotated[types.uses[place.host].op].append(site)
 
     def buffer(self, site: int, sizes: Callable[[], Sequence[Index]] | None = None) -> Buffer:
-        """Return the memory of `site`. `sizes` is needed only if the rules know nothing of them."""
+        """Return the memory of `site`. `sizes` is for a result whose model has no `shape`."""
         chain = [site]  # Hosts nest deeper than Python's calls, so the outermost goes first.
-        while chain[-1] not in self._buffers and (host := self._embedding_host(chain[-1])):
+        while chain[-1] not in self._buffers and (host := self._host(chain[-1])):
             chain.append(host)
         for link in reversed(chain):
             if link not in self._buffers:
                 self._buffers[link] = self._find(link, sizes if link == site else None)
         return self._buffers[site]
 
-    def _embedding_host(self, site: int) -> int | None:
-        """Return the new value, such as a concat, that `site` is placed in."""
-        source, host = self._decisions.site_placed.get(site, (0, 0))
-        value = self._types.values.get(host)
-        return host if value and value.op is self._types.uses[source].op else None
+    def _host(self, site: int) -> int | None:
+        """Return the site that `site` lies in, if it does."""
+        _, kind, host, _ = self._decisions.place.get(site, (0, "", 0, False))
+        if kind == "move":
+            first = self._destination(self._types.uses[host])[-1]
+            return first.id if self._types.is_moved(first) else None
+        return host if kind in ("embed", "arm", "overwrite") else None
+
+    def _destination(self, write: Use) -> list[Use]:
+        """Return the uses from `write` back to the first whose buffer exists or is its own."""
+        types, links = self._types, [write]
+        while not types.is_moved(links[-1]) and not self._rewriter.exists(types.operand(links[-1])):
+            links.append(types.source_of(types.operand(links[-1])))
+        return links
 
     def _find(self, site: int, sizes: Callable[[], Sequence[Index]] | None) -> Buffer:
-        rewriter, decisions, uses = self._rewriter, self._decisions, self._types.uses
-        if site in decisions.site_overwrites:
-            return rewriter.buffer(uses[decisions.site_overwrites[site]])
-        if site in decisions.site_reuses:
-            return self.buffer(decisions.site_reuses[site])
-        if site in decisions.site_placed:
-            return self._placed(site, *decisions.site_placed[site])
-        if site in decisions.site_rotates:
-            return rewriter.holder(self._types.carried[decisions.site_rotates[site][0]])
-        return self._allocate(site, "operand" if site in uses else "result", sizes)
-
-    def _like(self, site: int) -> tuple[Op, Value]:
-        """Return the op of `site`, and the value whose type it has."""
-        if use := self._types.uses.get(site):
-            return use.op, self._types.operand(use)
-        value = self._types.values[site]
-        assert value.op is not None
-        return value.op, value
+        rewriter, decisions = self._rewriter, self._decisions
+        if site in decisions.site_takes:
+            return rewriter.buffer(self._types.uses[decisions.site_takes[site]])
+        if site in self.pools.owner:
+            return self.buffer(self.pools.owner[site])
+        if site not in decisions.place:
+            return self._allocate(site, "operand" if site in self._types.uses else "result", sizes)
+        place, shape = self.place(decisions.place[site].source), self._types.like(site).type.shape
+        if decisions.place[site].is_reshaped:
+            return rewriter.memory.reshape(place, shape)
+        return rewriter.memory.cast(place, cast_type(place.type, shape))
 
     def _allocate(
         self, site: int, cause: Cause, sizes: Callable[[], Sequence[Index]] | None = None
     ) -> Buffer:
-        rewriter, (op, like) = self._rewriter, self._like(site)
-        type = self._types.of(like).with_identity_layout()
-        rewriter.costs.append(Cost("allocation", cause, op.id, site, type))
-        if sizes and type.shape is not None:
-            return rewriter.memory.allocate(type, sizes())
-        blank = self._types.values.get(self._decisions.site_sized_by.get(site, 0))
-        if blank is not None and blank.op is not None:
-            given = self._available(model_of(blank.op).sizes(blank.op, rewriter))
-            ranked = type._replace(shape=blank.type.shape) if type.shape is None else type
-            return rewriter.memory.cast(rewriter.memory.allocate(ranked, given), type)
+        like = self._types.like(site)
+        return self._new(site, cause, like, self._types.of(like).with_identity_layout(), sizes)
+
+    def _new(
+        self, site: int, cause: Cause, like: Value, type: MemRef, sizes: Callable[[], Sequence[Index]] | None = None
+    ) -> Buffer:
+        rewriter = self._rewriter
+        rewriter.costs.append(Cost("allocation", cause, self._types.op_of(site).id, site, type))
         if type.shape is None:
             return rewriter.memory.allocate_like(rewriter.holder(like), type)
-        return rewriter.memory.allocate(type, rewriter.sizes(like))
+        return rewriter.memory.allocate(type, sizes() if sizes else rewriter.sizes(like))
 
-    def _placed(self, site: int, source_id: int, host: int) -> Buffer:
-        rewriter, source = self._rewriter, self._types.uses[source_id]
-        model, shape = model_of(source.op), self._like(site)[1].type.shape
-        if host in self._types.uses:
-            whole = rewriter.buffer(self._types.uses[host])
-        elif value := self._types.values.get(host):
-            whole = self.buffer(host) if value.op is source.op else rewriter.holder(value)
-        else:
-            whole = rewriter.memory.named(model.target(source.op))
-        window = model.window(source.op, source, self._types)
-        if window is None:
-            return rewriter.memory.cast(whole, cast_type(whole.type, shape))
-        view = rewriter.memory.subview(whole, Window(*map(self._available, window)), shape)
-        return view._replace(place=window.place_in(whole.place, whole.type.shape))
+    def place(self, source: int) -> Buffer:
+        """Return the place of a granted wish, with the shape of its operand."""
+        if source not in self._places:
+            use, memory = self._types.uses[source], self._rewriter.memory
+            whole, shape = self._whole(source), self._types.operand(use).type.shape
+            if window := self._types.window(source):
+                whole = memory.subview(whole, self._rewriter.computed(window), self._types.window_shape(source))
+            self._places[source] = memory.cast(whole, cast_type(whole.type, shape))
+        return self._places[source]
 
-    def _available(self, indices: Sequence[Index]) -> tuple[Index, ...]:
-        """Return `indices`, computed here if the source computes them later."""
-        outline, build = self._types.outline, self._rewriter.build
-        return tuple(computed_before(outline, build, index, self._current) for index in indices)
+    def _whole(self, source: int) -> Buffer:
+        rewriter, types, decisions = self._rewriter, self._types, self._decisions
+        _, kind, host, _ = decisions.place[decisions.guest[source]]
+        if kind == "move":
+            *later, first = self._destination(types.uses[host])
+            whole = rewriter.buffer(first) if types.is_moved(first) else rewriter.holder(types.operand(first))
+            for link in (first, *reversed(later))[:-1]:
+                if link.op.name == "tensor.extract_slice":
+                    window = rewriter.computed(Window.of(link.op))
+                    whole = rewriter.memory.subview(whole, window, link.op.results[0].type.shape)
+            return whole
+        if kind == "yield":
+            return rewriter.holder(types.values[decisions.rotation[host].dropped])
+        if kind == "target":
+            return model_of(types.uses[source].op).target(types.uses[source], rewriter)
+        return self.buffer(host)
 
     def before_op(self, op: Op) -> None:
-        """Allocate what was taken out of the loop `op`, and let it carry its spare buffers."""
-        self._current = op.id
-        for site in self._hoisted.get(op.id, ()):
+        """Make the buffers that the regions of `op` share, and let a loop carry its spares."""
+        for site in self._early.get(op.id, ()):
             self.buffer(site)
         inits: list[Handle] = []
         yields: list[Handle] = []
         for site in self._rotated.get(op, ()):
-            init, how = self._decisions.site_rotates[site]
-            if how != "carried":
-                self._carry_spares(site, self._types.uses[init], how, inits, yields)
+            self._carry_spares(site, inits, yields)
         if inits:
             self._extend_loop(op, inits, yields)
 
-    def _carry_spares(
-        self, site: int, init: Use, how: str, inits: list[Handle], yields: list[Handle]
-    ) -> None:
-        memory, build = self._rewriter.memory, self._rewriter.build
-        carried = self._types.carried[init.id]
-        spares = [self._allocate(site, "spare") for _ in range(1 if how == "swapped" else 2)]
-        type = self._types.of(carried) if how == "swapped" else spares[0].type
+    def _carry_spares(self, site: int, inits: list[Handle], yields: list[Handle]) -> None:
+        memory, build, types = self._rewriter.memory, self._rewriter.build, self._types
+        source, _, init, _ = self._decisions.place[site]
+        how, dropped, length = self._decisions.rotation[init]
+        carried, type = types.values[dropped], types.of_place(source)
+        assert type is not None
+        like = types.like(site) if None in carried.type.shape else carried
+        count = 1 if how == "swapped" else length + 1
+        spares = [self._new(site, "spare", like, type.with_identity_layout()) for _ in range(count)]
         inits += [memory.cast(spare, type).handle for spare in spares]
         body = carried.block.handle
         arguments = [body.add_argument(build.type(type), build.location) for _ in spares]
-        yields += [carried.handle] if how == "swapped" else arguments[::-1]
-        self._buffers[site] = memory.whole(arguments[0], type)
+        yields += [carried.handle] if how == "swapped" else [*arguments[1:], arguments[0]]
+        self._places[source] = memory.whole(arguments[0], type)
 
     def _extend_loop(self, op: Op, inits: list[Handle], yields: list[Handle]) -> None:
         build, old, attributes = self._rewriter.build, op.handle, op.attributes()

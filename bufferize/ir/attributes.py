@@ -76,6 +76,10 @@ def splat_value(elements: Handle) -> Handle | None:
     return elements.get_splat_value()
 
 
+def is_attribute(handle: Handle) -> bool:
+    return isinstance(handle, ir.Attribute)
+
+
 def is_elements(attribute: Handle | None) -> bool:
     """Say whether `attribute` holds the elements of a tensor."""
     is_dense = isinstance(attribute, ir.DenseElementsAttr | ir.DenseResourceElementsAttr)
@@ -117,6 +121,24 @@ def without_argument_attributes(function: Op, names: tuple[str, ...]) -> None:
         function.handle.attributes["arg_attrs"] = ir.ArrayAttr.get(dictionaries, context)
     else:
         del function.handle.attributes["arg_attrs"]
+
+
+def results_to_arguments(function: Op, moved: list[int], kept: list[int]) -> None:
+    """Give the last arguments the attributes of the results `moved`, and mark them as results."""
+    context, attributes = function.handle.context, function.handle.attributes
+    count = len(function.attribute("function_type").value.inputs) - len(moved)
+    empty, old = ir.DictAttr.get({}, context), function.attribute("res_attrs")
+    arguments = items(attributes["arg_attrs"]) if "arg_attrs" in attributes else [empty] * count
+    for index in moved:
+        own = {named.name: named.attr for named in ([] if old is None else items(old[index]))}
+        own["bufferize.result"] = ir.Attribute.parse(f"{index} : i64", context)
+        arguments.append(ir.DictAttr.get(own, context))
+    if arguments:
+        attributes["arg_attrs"] = ir.ArrayAttr.get(arguments, context)
+    if old is not None and kept:
+        attributes["res_attrs"] = ir.ArrayAttr.get([old[index] for index in kept], context)
+    elif old is not None:
+        del attributes["res_attrs"]
 
 
 def set_function_type(function: Op, inputs: list[Handle], results: list[Handle]) -> None:

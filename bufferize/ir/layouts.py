@@ -1,7 +1,11 @@
 """The memref types that views and joins have, by the rules of MLIR's verifiers."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from math import prod
+from operator import mul
+from typing import NamedTuple
 
 from bufferize.ir.types import Extent, MemRef, Shape, Strided, times
 
@@ -91,6 +95,39 @@ def collapsed_type(source: MemRef, groups: Sequence[Sequence[int]], shape: Shape
         inner = max((dim for dim in group if sizes[dim] != 1), default=group[0])
         result.append(strides[inner] if sizes[inner] is not None or inner == group[0] else None)
     return MemRef(shape, source.element, Strided(tuple(result), offset), source.space)
+
+
+class Reshape(NamedTuple):
+    """A `memref.expand_shape` or `collapse_shape`, which is left out if `groups` is None."""
+
+    type: MemRef
+    groups: list[list[int]] | None
+
+
+def reshapes(source: MemRef, shape: Shape) -> list[Reshape]:
+    """Return a collapse and an expansion that take a static `source` to `shape`."""
+    old = source.shape or ()
+    if old == shape:
+        return [Reshape(source, None)]
+    # Both shapes are cut wherever the numbers of elements in front agree.
+    sides = [list(accumulate((n or 0 for n in side), mul)) for side in (old, shape)]
+    cuts = sorted((set(sides[0]) & set(sides[1])) - {1})
+    before, after = (_grouped(side, cuts) for side in sides)
+    middle = tuple(prod(old[dim] or 0 for dim in group) for group in before)
+    steps = [Reshape(source, None)]
+    if middle != old:
+        assert is_collapsible(source, before), "the rules ask for a layout that allows it"
+        steps.append(Reshape(collapsed_type(source, before, middle), before))
+    if middle != shape:
+        steps.append(Reshape(expanded_type(steps[-1].type, after, shape), after))
+    return steps
+
+
+def _grouped(products: list[int], cuts: list[int]) -> list[list[int]]:
+    groups: list[list[int]] = [[] for _ in cuts]
+    for dim, product in enumerate(products if cuts else ()):
+        groups[bisect_left(cuts, product)].append(dim)
+    return groups
 
 
 def cast_type(source: MemRef, shape: Shape | None) -> MemRef:

@@ -123,6 +123,12 @@ class MemRef(NamedTuple):
         return MemRef(self.shape, self.element, layout, self.space)
 
 
+def guessed_bytes(type: Tensor | MemRef) -> int:
+    """Return a size to rank buffers by, with a guess for what is not known until run time."""
+    shape = (None,) if type.shape is None else type.shape
+    return math.prod(64 if n is None else n for n in shape) * (element_bytes(type.element) or 4)
+
+
 def byte_size(type: Tensor | MemRef) -> int | None:
     """Return the bytes of all elements, if that is static."""
     return times(element_count(type.shape), element_bytes(type.element))

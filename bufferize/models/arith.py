@@ -34,7 +34,7 @@ class Constant(OpModel):
         facts.add("model_read_only", op.results[0])
         facts.add("model_constant", op.results[0])
         if splat_value(elements_of(op)) is not None:
-            facts.add("model_uniform", op.results[0])
+            facts.uniform(op.results[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         type = rewriter.types.of(op.results[0])
@@ -84,5 +84,5 @@ class Select(Elementwise):
             super().rewrite(op, rewriter)
             return
         for use in op.uses:
-            rewriter.arrives(op.results[0], rewriter.forward(use, op.results[0]))
+            rewriter.forward(use, op.results[0])
         rewriter.retype(op.results[0])

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.emitter import Buffer
     from bufferize.emit.rewriter import Rewriter
     from bufferize.ir.bindings import Handle
-    from bufferize.ir.builder import Index
     from bufferize.ir.nodes import Op, Use, Value
     from bufferize.ir.types import MemRef
     from bufferize.models.facts import OpFacts
+    from bufferize.models.shapes import Size
     from bufferize.models.window import Window
 
 
@@ -43,19 +44,23 @@ class OpModel:
         """Return the memref type of a result or block argument, or None if it is not known yet."""
         return types.inherited(value)
 
-    def sizes(self, op: Op, rewriter: Rewriter) -> list[Index]:
-        """Return the sizes of a result that is `model_undefined` or `model_uniform`."""
-        raise NotImplementedError
+    def shape(self, op: Op) -> Sequence[Size] | None:
+        """Return the sizes of the op's only result, if they follow from its operands."""
+        return None
 
     def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
         """Return the element of a result that is `model_uniform`."""
         raise NotImplementedError
 
-    def target(self, op: Op) -> Handle:
-        """Return the memref that the op copies an operand into, if that is `model_delivers`."""
+    def target(self, source: Use, rewriter: Rewriter) -> Buffer:
+        """Return the memory that the op copies `source` into, if that is `model_target`."""
         raise NotImplementedError
 
-    def window(self, op: Op, source: Use, types: BufferTypes) -> Window | None:
+    def target_type(self, source: Use, types: BufferTypes) -> MemRef:
+        """Return the type of that memory."""
+        raise NotImplementedError
+
+    def window(self, source: Use, types: BufferTypes) -> Window | None:
         """Return where the op puts an operand that it moves or embeds. None is the whole."""
         return None
 

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bufferize.ir.bindings import Handle
-from bufferize.ir.builder import Index, mixed
-from bufferize.ir.nodes import Op, Value, is_argument_of
+from bufferize.ir.builder import mixed
+from bufferize.ir.nodes import Op, Use, Value, is_argument_of
 from bufferize.ir.types import (
     MemRef,
     read_memref,
 )
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
+from bufferize.models.shapes import Size, dims
 
 if TYPE_CHECKING:
     from bufferize.emit.buffer_types import BufferTypes
+    from bufferize.emit.emitter import Buffer
     from bufferize.emit.rewriter import Rewriter
 
 
@@ -37,8 +39,12 @@ class AllocTensor(OpModel):
         facts.reads(*op.uses)
         if not op.uses:
             facts.undefined(result, op.segments()[0])
-        if op.attribute("memory_space") is not None:
-            facts.add("model_memory_space", result)
+        for use in op.uses:
+            facts.add("model_copied", use)
+        if (space := op.attribute("memory_space")) is not None:
+            facts.in_space(result, space)
+        elif facts.options.use_encoding_for_memory_space:
+            facts.in_space(result, result.type.encoding)
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         if (space := op.attribute("memory_space")) is not None:
@@ -48,13 +54,13 @@ class AllocTensor(OpModel):
             return source and types.of_site(value.id, source.with_identity_layout())
         return types.inherited(value)
 
-    def sizes(self, op: Op, rewriter: Rewriter) -> list[Index]:
+    def shape(self, op: Op) -> Sequence[Size] | None:
         if op.uses:
-            return rewriter.sizes(op.uses[0].value)
+            return None if op.uses[0].value.type.shape is None else dims(op.uses[0].value)
         return mixed(op.results[0].type.shape, op.segments()[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        result = rewriter.allocate(op.results[0], self.sizes(op, rewriter))
+        result = rewriter.allocate(op.results[0])
         for source in op.uses:
             rewriter.move(source, result)
         rewriter.replace(op, result)
@@ -70,7 +76,7 @@ class DeallocTensor(OpModel):
         facts.add("model_pinned", op.uses[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        if op.uses[0].id not in rewriter.decisions.out_of_place:
+        if op.uses[0].id in rewriter.decisions.in_place:
             rewriter.memory.free(rewriter.buffer(op.uses[0]))
         rewriter.erase(op)
 
@@ -84,31 +90,37 @@ class Materialize(OpModel):
             facts.moves(*op.uses)
             facts.updates(op.uses[1], op.results[0])
             facts.add("model_pinned", op.uses[1])
+            facts.places(op.uses[0], None, op.results[0])
             return
         facts.reads(op.uses[0])
         target = op.operands()[1]
         facts.add("model_exports", op.uses[0], facts.position(target))
         type, entry = read_memref(target.type), op.parent.regions[0].blocks[0]
         is_private = op.attribute("restrict") is not None and len(list(target.uses)) == 1
-        is_plain = type is not None and type.strided is not None and type.space is None
-        is_plain = is_plain and not _repeats(type)
-        if (
-            is_private
-            and is_plain
-            and op.parent.name == "func.func"
-            and is_argument_of(target, entry)
-        ):
+        if type is None or type.strided is None or _repeats(type):
+            return
+        layout = 0 if type.layout is None else 2 if type.strided.strides[-1:] == (1,) else 3
+        is_unknown = type.strided.strides[-1:] == (None,)
+        facts.add("model_target", op.uses[0], 2 if is_unknown else layout, type.space or "")
+        if type.space is not None:
+            facts.add("model_memory_space", 0)
+        if is_private and op.parent.name == "func.func" and is_argument_of(target, entry):
             facts.add("model_delivers", op.uses[0])
 
-    def target(self, op: Op) -> Handle:
-        return op.operands()[1]
+    def target(self, source: Use, rewriter: Rewriter) -> Buffer:
+        return rewriter.memory.whole(source.op.operands()[1])
+
+    def target_type(self, source: Use, types: BufferTypes) -> MemRef:
+        type = read_memref(source.op.operands()[1].type)
+        assert type is not None
+        return type
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         if op.results:
             rewriter.move(op.uses[0], rewriter.buffer(op.uses[1]))
             rewriter.replace(op, rewriter.buffer(op.uses[1]))
         else:
-            rewriter.move(op.uses[0], rewriter.memory.named(self.target(op)))
+            rewriter.move(op.uses[0], self.target(op.uses[0], rewriter))
             rewriter.erase(op)
 
 
@@ -128,8 +140,11 @@ class ToTensor(OpModel):
             facts.add("model_read_only", result)
         if type is None:
             facts.refuse(op)
-        elif type.space is not None:
-            facts.add("model_memory_space", result)
+            return
+        if type.space is not None or facts.options.use_encoding_for_memory_space:
+            facts.in_space(result, type.space)
+        if type.shape is not None and (type.layout is None or type.strided is None):
+            facts.add("model_dense" if type.layout is None else "model_unstrided", result)
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         type = read_memref(op.operands()[0].type)
@@ -137,7 +152,7 @@ class ToTensor(OpModel):
         return type and (type.with_identity_layout() if is_copy else type)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        memref = rewriter.memory.named(op.operands()[0])
+        memref = rewriter.memory.whole(op.operands()[0])
         rewriter.replace(op, rewriter.snapshot(op.results[0], memref))
 
 

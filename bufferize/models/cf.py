@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from bufferize.ir.builder import Builder
+from bufferize.ir.control import transfers
 from bufferize.ir.nodes import Op, Use, Value, defining_op
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
@@ -15,20 +15,9 @@ if TYPE_CHECKING:
     from bufferize.emit.rewriter import Rewriter
 
 
-def _operand_groups(op: Op) -> list[int]:
-    """Return the number of operands in front, and then the number that each successor gets."""
-    if op.name == "cf.br":
-        return [0, len(op.handle.operands)]
-    groups = op.integers("operandSegmentSizes")
-    return groups[:2] + op.integers("case_operand_segments") if op.name == "cf.switch" else groups
-
-
 def _edges(op: Op) -> Iterator[tuple[Use, Value]]:
     """Pair each tensor operand with the block argument that it becomes."""
-    starts = accumulate(_operand_groups(op))
-    for successor, start in zip(op.block.successors, starts, strict=False):
-        for argument in successor.arguments:
-            yield op.use(start + argument.index), argument
+    return (pair for way in transfers(op) for pair in way.pairs(op))
 
 
 @model("cf.br", "cf.cond_br", "cf.switch")
@@ -49,7 +38,7 @@ class Branch(OpModel):
 
 def _name_default_operands(switch: Op, build: Builder) -> None:
     """MLIR 22 prints `%x#0` among the default's operands, and cannot read that back."""
-    for index in range(1, 1 + _operand_groups(switch)[1]):
+    for index in transfers(switch)[0].operands:
         operand = switch.handle.operands[index]
         if (source := defining_op(operand)) is not None and len(source.results) > 1:
             true = build.value("arith.constant", [], "i1", {"value": "true"})

@@ -35,9 +35,11 @@ def extract(outline: Outline, options: Options) -> Facts:
             facts.refuse(op)
             if op.regions and op is not outline.root and ops.outlives(op.handle):
                 facts.add("model_outlives", op)
+        _add_shapes(op, facts)
         has_arguments = any(region.blocks[0].arguments for region in op.regions)
         if not (op.uses or op.results or has_arguments or op in facts.with_tensors):
             facts.add("op_tensor_free", op)
+    _add_spaces(outline, facts)
     describe_memrefs(facts)
     for name in sorted({op.name for op in outline.ops}):
         facts.add("name_dialect", name, name.partition(".")[0])
@@ -56,15 +58,28 @@ def _add_values(outline: Outline, facts: OpFacts) -> None:
                 raise outline.error(owner, f"sparse tensors are not supported: {name}", note)
             if (elements := element_count(value.type.shape)) is not None:
                 facts.add("type_size", name, min(elements, 2**30))
-                kib = -(-(byte_size(value.type) or elements) // 1024)
-                facts.add("type_weight", name, min(kib, 2**22))
         if value.op is None:
             facts.rows["block_argument"].append((value.id, value.block.id))
         else:
             facts.rows["result"].append((value.id, value.op.id))
         facts.rows["value_type"].append((value.id, names[value.type]))
-        if value.type.encoding and facts.options.use_encoding_for_memory_space:
-            facts.add("model_memory_space", value)
+
+
+def _add_shapes(op: Op, facts: OpFacts) -> None:
+    arguments = (value for region in op.regions for b in region.blocks for value in b.arguments)
+    for value in (*arguments, *op.results) if op.regions else op.results:
+        if None in (value.type.shape or ()) and value not in facts.with_shape:
+            facts.sized(value)
+
+
+def _add_spaces(outline: Outline, facts: OpFacts) -> None:
+    options, stated = facts.options, {row[0] for row in facts.rows.get("model_memory_space", ())}
+    for value in outline.values if options.use_encoding_for_memory_space else ():
+        if value.type.encoding and value.id not in stated:
+            facts.in_space(value, value.type.encoding)
+    if options.unknown_type_converter:
+        facts.add("model_memory_space", 0)
+        facts.add("model_unstrided", 0)
 
 
 def _add_structure(op: Op, facts: OpFacts) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from bufferize.ir.arithmetic import computable_from
 from bufferize.ir.bindings import Handle
-from bufferize.ir.builder import Index, dynamic
+from bufferize.ir.builder import Index
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
+from bufferize.models.shapes import Shapes, Size, dims
 from bufferize.models.window import Window
 from bufferize.options import Options
 
@@ -24,8 +24,11 @@ class OpFacts:
         self.options = options
         self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self.with_tensors: set[Op] = set()
+        self.with_shape: set[Value] = set()
         self.memo: dict[Any, Any] = {}
         """What models have worked out once for many ops."""
+        self._updated: dict[int, Value] = {}
+        self.shapes = Shapes(outline, self._updated)
         self._windows: dict[tuple[tuple[int, ...], ...], int] = {}
 
     def add(self, relation: str, *columns: Any) -> None:
@@ -39,6 +42,7 @@ class OpFacts:
         """The op writes `use`, and `values` are that buffer afterwards."""
         self.rows["model_writes"].append((use.id,))
         self.rows["model_updates"] += [(use.id, value.id) for value in values]
+        self._updated.update((value.id, use.value) for value in values)
 
     def forwards(self, uses: Iterable[Use], values: Iterable[Value]) -> None:
         """Each of `values` may be the corresponding use, unchanged."""
@@ -61,6 +65,39 @@ class OpFacts:
         self.lockstep(source, destination)
         self.add("model_moves", source, destination)
 
+    def places(self, source: Use, window: Window | None, whole: Value) -> None:
+        """The op moves or embeds `source` to `window` of `whole`, or to all of it."""
+        self.add("model_place", source, window.layout_in(whole.type.shape) if window else 0)
+
+    def uniform(self, value: Value, scalar: Handle | None = None) -> None:
+        """All elements of `value` are `scalar`, or one constant."""
+        self.add("model_uniform", value)
+        self.add("model_scalar", value, self.shapes.born([] if scalar is None else [scalar]))
+
+    def in_space(self, value: Value, space: object) -> None:
+        """The buffer of `value` is in a memory space other than the default, or may be."""
+        self.add("model_memory_space", value)
+        self.add("model_space", value, "" if space is None else str(space))
+
+    def space_of(self, value: Value) -> str:
+        """Return the memory space of a new buffer with the type of `value`."""
+        is_encoded = self.options.use_encoding_for_memory_space
+        return str(value.type.encoding or "") if is_encoded else ""
+
+    def sized(self, value: Value, inputs: Iterable[Size] = ()) -> None:
+        """State when the sizes of `value` are known, and the `inputs` that its op needs with them."""
+        sizes = dims(value)
+        number = self.shapes.number(sizes) if None in value.type.shape else 0
+        self.add("model_shape", value, number, self.shapes.born([*sizes, *inputs]))
+        self.with_shape.add(value)
+
+    def is_all(self, window: Window, value: Value) -> bool:
+        """Say whether `window` is known to be all of `value`."""
+        known = ([self.shapes.known(size).key for size in sizes] for sizes in (*window, dims(value)))
+        offsets, sizes, strides, whole = known
+        steps = zip(offsets, sizes, strides, strict=True)
+        return sizes == whole and all(at == 0 and 1 in (size, step) for at, size, step in steps)
+
     def replaces(self, use: Use, window: Window) -> None:
         """The write at `use` replaces all of `window`, and keeps the rest."""
         if self.window(use, window):
@@ -78,7 +115,7 @@ class OpFacts:
     def window(self, use: Use, window: Window) -> bool:
         """The op touches only `window` of `use`. Return whether that is less than all of it."""
         window = window.folded()
-        if not window.offsets or window.covers(use.value.type.shape):
+        if not window.offsets or self.is_all(window, use.value):
             return False
         if window.may_repeat():
             self.add("model_repeats", use)
@@ -86,7 +123,7 @@ class OpFacts:
         key = tuple(self._term(index) for indices in window for index in indices)
         if key not in self._windows:
             self._windows[key] = use.id
-            self.add("window", use, len(window.offsets), self.born(chain(*window)))
+            self.add("window", use, len(window.offsets), self.shapes.born(chain(*window)))
             self._describe_dimensions(use.id, key)
         self.add("model_window", use, self._windows[key])
         return True
@@ -95,13 +132,9 @@ class OpFacts:
         """Return the id of a value that is not a tensor."""
         return self.outline.position(value)
 
-    def born(self, indices: Iterable[Index]) -> int:
-        """Return the id after which all `indices` can be computed."""
-        return max((computable_from(self.outline, index) for index in dynamic(indices)), default=0)
-
     def undefined(self, value: Value, sizes: Iterable[Handle]) -> None:
         """`value` only gives a shape, with these dynamic sizes."""
-        self.add("model_undefined", value, self.born(sizes))
+        self.add("model_undefined", value, self.shapes.born(sizes))
 
     def _term(self, index: Index) -> tuple[int, int]:
         """Return (id of the value, 0) or (0, the number)."""
@@ -113,3 +146,5 @@ class OpFacts:
             (base, offset), (size_id, size), (stride_id, stride) = terms[dim::rank]
             if min(offset, size, stride) >= 0 and offset + max(size, 1) * max(stride, 1) < _LARGEST:
                 self.add("window_dim", id, dim, base, offset, size - size_id, stride - stride_id)
+            elif stride < 0 < size and not base and 0 <= offset + (size - 1) * stride < _LARGEST:
+                self.add("window_span", id, dim, offset + (size - 1) * stride, min(offset, _LARGEST))

@@ -9,11 +9,12 @@ from bufferize.ir.attributes import (
     is_used,
     payload,
     read_access,
+    terminator,
 )
 from bufferize.ir.bindings import Handle, indexing_maps
-from bufferize.ir.builder import Index
 from bufferize.ir.layouts import (
     cast_type,
+    reshapes,
     transposed_type,
     viewable,
 )
@@ -105,6 +106,66 @@ class Structured(DestinationStyle):
                 for other in inputs:
                     if maps.classes[other.index] == maps.classes[use.index]:
                         facts.lockstep(other, use)
+        if inputs and destinations:
+            _describe_work(op, inputs, destinations[0], maps, facts)
+
+    def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
+        if op.uses[0].id not in types.decisions.use_relayed:
+            return types.inherited(value)
+        source = types.of_use(op.uses[0])
+        return source and reshapes(viewable(source), value.type.shape)[-1].type
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        source = op.uses[0]
+        if source.id not in rewriter.decisions.use_relayed:
+            super().rewrite(op, rewriter)
+            return
+        buffer = rewriter.converted(source, viewable(rewriter.buffer(source).type))
+        rewriter.replace(op, rewriter.memory.reshape(buffer, op.results[0].type.shape))
+
+
+def _describe_work(op: Op, inputs: list[Use], result: Use, maps: _Maps, facts: OpFacts) -> None:
+    """State how much the op does for each element, and whether it only rearranges them."""
+    accesses = [maps.accesses[use.index] for use in op.uses]
+    long = {dim for use, access in zip(op.uses, accesses, strict=True) for dim in _long(use, access)}
+    written = _long(result, maps.accesses[result.index])
+    for use, access in zip(inputs, accesses, strict=False):
+        if None not in long and long <= set(access.dims):
+            facts.add("model_reads_once", use)
+    if len(inputs) > 1 and len(long) > len(written):
+        facts.add("model_heavy", op)
+    if len(op.handle.operands) != 2 or len((body := payload(op)).operations) != 1:
+        return
+    if terminator(body).operands[0] != body.arguments[0] or not _overwrites_all(op, result, maps):
+        return
+    source, read = inputs[0], _long(inputs[0], accesses[0])
+    is_static = None not in (*source.value.type.shape, *result.value.type.shape, *long)
+    if op.name == "linalg.copy":
+        facts.add("model_copies", source, result)
+        facts.places(source, None, result.value)
+    elif is_static and read == written and set(read) == long and 0 not in result.value.type.shape:
+        facts.add("model_relays", source, result)
+    elif is_static and set(read) < set(written):
+        facts.add("model_broadcasts", source, result)
+
+
+def _long(use: Use, access: Access) -> list[int | None]:
+    """Return the loop of each dimension of `use` that may have several elements."""
+    return [dim for dim, size in zip(access.dims, use.value.type.shape, strict=True) if size != 1]
+
+
+@model("linalg.copy")
+class Copy(Structured):
+    """A structured op that is dropped if its operand was built in its destination."""
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        source = op.uses[0]
+        if source.id not in rewriter.decisions.wishes:
+            super().rewrite(op, rewriter)
+            return
+        destination = rewriter.buffer(op.uses[1])
+        rewriter.move(source, destination, by=lambda: rewriter.recreate(op))
+        rewriter.replace(op, destination)
 
 
 @model("linalg.fill")
@@ -114,10 +175,7 @@ class Fill(Structured):
     def describe(self, op: Op, facts: OpFacts) -> None:
         super().describe(op, facts)
         if op.results and str(op.operands()[0].type) == op.results[0].type.element:
-            facts.add("model_uniform", op.results[0])
-
-    def sizes(self, op: Op, rewriter: Rewriter) -> list[Index]:
-        return rewriter.sizes(op.uses[0].value)
+            facts.uniform(op.results[0], op.operands()[0])
 
     def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
         return op.operands()[0]
@@ -134,7 +192,7 @@ class Transpose(Structured):
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         if op.uses[-1].id not in types.decisions.transpose_viewed:
-            return types.inherited(value)
+            return super().buffer_type(op, value, types)
         source = types.of_use(op.uses[0])
         return source and cast_type(
             transposed_type(source, op.integers("permutation")), value.type.shape

@@ -8,7 +8,7 @@ from bufferize.ir.attributes import (
     is_elements,
 )
 from bufferize.ir.bindings import Handle
-from bufferize.ir.nodes import Op
+from bufferize.ir.nodes import Op, Use
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import (
@@ -45,7 +45,7 @@ def _get_global(op: Op, rewriter: Rewriter) -> Buffer:
     assert definition is not None
     type = _global_type(definition, rewriter.types)
     handle = rewriter.build.value("memref.get_global", [], type, {"name": op.attribute("global")})
-    return rewriter.memory.whole(handle, type)._replace(place=definition)
+    return rewriter.memory.whole(handle, type)
 
 
 @model("ml_program.global", always=True)
@@ -108,6 +108,14 @@ class Store(_Access):
         facts.reads(op.uses[0])
         if definition := self.tie(op, facts):
             facts.add("model_stores", op, definition)
+            if op.uses and op.uses[0].value.type == read_tensor(definition.attribute("type").value):
+                facts.add("model_target", op.uses[0], 0, facts.space_of(op.uses[0].value))
+
+    def target(self, source: Use, rewriter: Rewriter) -> Buffer:
+        return _get_global(source.op, rewriter)
+
+    def target_type(self, source: Use, types: BufferTypes) -> MemRef:
+        return types.converter.fresh(source.value.type, source.op)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         rewriter.move(op.uses[0], _get_global(op, rewriter))

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bufferize.ir.nodes import Op, Use, Value, constant_integer
+from bufferize.ir.bindings import Handle
+from bufferize.ir.control import transfers
+from bufferize.ir.nodes import Op, Value, constant_integer
 from bufferize.ir.types import (
     MemRef,
 )
 from bufferize.models.base import MODELS, OpModel, model
 from bufferize.models.facts import OpFacts
+from bufferize.models.window import Window
 
 if TYPE_CHECKING:
     from bufferize.emit.buffer_types import BufferTypes
     from bufferize.emit.rewriter import Rewriter
+
+
+_CLAMPS = ("arith.maxsi", "arith.minsi")
 
 
 class _Retyped(OpModel):
@@ -52,17 +59,48 @@ class For(_Retyped):
         body = op.regions[0].blocks[0]
         low, high, step = self._bounds(op)
         if step is not None and 0 < step < 2**30:
-            facts.add("model_induction", op, facts.position(body.handle.arguments[0]), step)
+            for counter in self._counters(body.handle.arguments[0], low, high):
+                facts.add("model_induction", op, facts.position(counter), step)
         if not op.uses:
             return
         facts.forwards(op.uses, body.arguments)
         slots = zip(op.uses, body.arguments, body.ops[-1].uses, op.results, strict=True)
         for init, argument, yielded, result in slots:
             facts.add("model_loop_slot", op, init, argument, yielded, result)
+            insert = yielded.value.op
+            if insert and insert.name == "tensor.insert_slice" and self._covers(op, insert):
+                facts.add("model_covers", insert.uses[1], op)
             if low is not None and high is not None and 0 <= low < high:
                 facts.add("model_aliases", init, result, 1)
             else:
                 facts.forwards([init], [result])
+
+    @staticmethod
+    def _counters(counter: Handle, low: int | None, high: int | None) -> list[Handle]:
+        """Return the counter, and, if it is small, its casts to `index` and clamps that spare it."""
+        if low is None or high is None or not 0 <= low <= high < 2**30:
+            return [counter]
+        equal = [counter]
+        for value in equal:
+            for user in dict.fromkeys(use.owner.operation for use in value.uses):
+                is_index = len(user.results) == 1 and str(user.result.type) == "index"
+                bound = constant_integer(user.operands[-1]) if user.name in _CLAMPS else None
+                is_spared = bound is not None and (bound <= low if "max" in user.name else bound >= high - 1)
+                if is_index and (user.name == "arith.index_cast" or is_spared):
+                    equal.append(user.result)
+        return equal
+
+    def _covers(self, op: Op, insert: Op) -> bool:
+        """Say whether the windows of `insert` in all iterations make up its whole destination."""
+        low, high, step = self._bounds(op)
+        counters = self._counters(op.regions[0].blocks[0].handle.arguments[0], low, high)
+        steps = zip(*Window.of(insert).folded(), insert.results[0].type.shape, strict=True)
+        moving = [each for each in steps if not all(isinstance(n, int) for n in each) or each != (0, each[3], 1, each[3])]
+        if len(moving) != 1 or low != 0 or not step or high is None or high % step:
+            return False
+        offset, *numbers = moving[0]
+        is_static = all(isinstance(n, int) for n in numbers) and numbers == [step, 1, high]
+        return is_static and not isinstance(offset, int) and offset in counters
 
     @staticmethod
     def _bounds(op: Op) -> Sequence[int | None]:
@@ -77,7 +115,7 @@ class For(_Retyped):
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         for use, result in zip(op.uses, op.results, strict=True):
-            rewriter.arrives(result, rewriter.forward(use, result))
+            rewriter.forward(use, result)
             rewriter.retype(result)
 
 
@@ -89,46 +127,27 @@ class While(_Retyped):
         facts.add("model_sequential", op)
         before, after = (region.blocks[0] for region in op.regions)
         facts.forwards(op.uses, before.arguments)
-        for init, argument in zip(op.uses, before.arguments, strict=True):
-            # The body can rotate a buffer that the test only looks at and passes on.
-            others = [use for use in argument.uses if not _only_looks(use)]
-            if len(others) == 1 and others[0].op.id == before.last:
-                index, yielded = others[0].index - 1, after.ops[-1].use(init.index)
-                slot = (init, after.argument(index), yielded, op.result(index))
-                facts.add("model_loop_slot", op, *slot)
-
-
-def _only_looks(use: Use) -> bool:
-    """Say whether `use` is a plain read, from which no other name for the buffer comes."""
-    if use.op.name in ("linalg.generic", "linalg.reduce", "linalg.dot"):
-        return use.index < len(use.op.handle.operands) - len(use.op.results)
-    return use.op.name in ("tensor.extract", "tensor.dim", "vector.transfer_read")
+        uses = before.ops[-1].uses if op.uses and before.ops and before.ops[-1].id == before.last else []
+        passed = Counter(use.value for use in uses)
+        for use in uses:
+            if use.value.op is None and use.value.block is before and passed[use.value] == 1:
+                index, number = use.index - 1, use.value.index
+                slot = op.use(number), after.argument(index), after.ops[-1].use(number)
+                facts.add("model_loop_slot", op, *slot, op.result(index))
 
 
 @model("scf.yield", "scf.condition", "affine.yield", "shape.assuming_yield")
 class Yield(OpModel):
     """Hands buffers to the parent's results, or to the start of a region."""
 
-    @staticmethod
-    def _targets(op: Op) -> list[list[Value]]:
-        parent = op.parent
-        entries = [region.blocks[0].arguments for region in parent.regions]
-        if parent.name == "scf.while":
-            return [entries[1], parent.results] if op.name == "scf.condition" else [entries[0]]
-        return [parent.results, entries[0]] if parent.name.endswith(".for") else [parent.results]
-
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.add("op_part_of", op, op.parent)
         if isinstance(MODELS.get(op.parent.name), _Retyped):
-            for values in self._targets(op):
-                facts.forwards(op.uses, values)
+            for way in transfers(op):
+                facts.forwards(op.uses, way.values)
         else:
             facts.refuse(op)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        targets = self._targets(op)
-        for k, use in enumerate(op.uses):
-            buffer = rewriter.forward(use, targets[0][k])
-            unchanged = len(targets) == 2 and buffer.place == rewriter.holder(targets[1][k]).place
-            if op.parent.name != "scf.while" and not unchanged:
-                rewriter.arrives(targets[0][k], buffer)
+        for use, value in transfers(op)[0].pairs(op):
+            rewriter.forward(use, value)

@@ -11,7 +11,7 @@ from bufferize.ir.types import (
 )
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
-from bufferize.models.tensor_views import inserted_window, replaces_all
+from bufferize.models.tensor_views import inserted_window
 from bufferize.models.window import Window
 
 if TYPE_CHECKING:
@@ -82,15 +82,14 @@ class ParallelInsertSlice(OpModel):
         facts.moves(source, shared)
         facts.updates(shared)
         facts.add("model_contributes", shared)
-        init = op.parent.parent.uses[shared.value.block.arguments.index(shared.value)]
-        if not replaces_all(op, shared.value, init.value):
-            facts.window(shared, Window.of(op))
+        facts.window(shared, Window.of(op))
+        facts.places(source, Window.of(op), shared.value)
 
-    def window(self, op: Op, source: Use, types: BufferTypes) -> Window | None:
-        return inserted_window(op, types)
+    def window(self, source: Use, types: BufferTypes) -> Window | None:
+        return inserted_window(source.op, source.op.uses[1].id in types.windowed)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         source, shared = op.uses
         result = op.parent.parent.results[shared.value.block.arguments.index(shared.value)]
-        rewriter.move(source, rewriter.holder(result), inserted_window(op, rewriter.types))
+        rewriter.move(source, rewriter.holder(result), self.window(source, rewriter.types))
         rewriter.erase(op)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import accumulate, product
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import TYPE_CHECKING
 
 from bufferize.ir.attributes import (
@@ -14,11 +14,9 @@ from bufferize.ir.attributes import (
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.nodes import Op, Use
-from bufferize.ir.types import (
-    Shape,
-)
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
+from bufferize.models.shapes import Formula, Size, dims, total
 from bufferize.models.window import Window
 
 if TYPE_CHECKING:
@@ -32,7 +30,7 @@ class _New(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.allocates(op.results[0])
 
-    def sizes(self, op: Op, rewriter: Rewriter) -> list[Index]:
+    def shape(self, op: Op) -> Sequence[Size]:
         shape, operands = op.results[0].type.shape, op.operands()
         return mixed(shape, operands[len(operands) - shape.count(None) :])
 
@@ -46,7 +44,7 @@ class Empty(_New):
         facts.undefined(op.results[0], op.operands())
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        rewriter.replace(op, rewriter.allocate(op.results[0], self.sizes(op, rewriter)))
+        rewriter.replace(op, rewriter.allocate(op.results[0]))
 
 
 @model("tensor.splat")
@@ -55,13 +53,13 @@ class Splat(_New):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         super().describe(op, facts)
-        facts.add("model_uniform", op.results[0])
+        facts.uniform(op.results[0], op.operands()[0])
 
     def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
         return op.operands()[0]
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        result = rewriter.allocate(op.results[0], self.sizes(op, rewriter))
+        result = rewriter.allocate(op.results[0])
         rewriter.memory.fill(self.scalar(op, rewriter), result)
         rewriter.replace(op, result)
 
@@ -72,7 +70,7 @@ class FromElements(_New):
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         shape = op.results[0].type.shape
-        result = rewriter.allocate(op.results[0], list(shape))
+        result = rewriter.allocate(op.results[0])
         numbers = [rewriter.build.index(k) for k in range(max(shape, default=0))]
         for element, at in zip(op.operands(), product(*(numbers[:n] for n in shape)), strict=True):
             rewriter.memory.store(element, result, at)
@@ -84,13 +82,9 @@ class Generate(_New):
     """Runs the body for each element of a new buffer, as a `linalg.generic`."""
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        result = rewriter.allocate(op.results[0], self.sizes(op, rewriter))
+        result = rewriter.allocate(op.results[0])
         rewriter.memory.generate(op.handle, result)
         rewriter.replace(op, result)
-
-
-def _is_static(op: Op) -> bool:
-    return all(None not in v.type.shape for v in (*op.results, *(use.value for use in op.uses)))
 
 
 def _has_elements(use: Use) -> bool:
@@ -105,27 +99,57 @@ class Concat(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(*op.uses)
         facts.allocates(op.results[0])
-        if _is_static(op):
-            for use in filter(_has_elements, op.uses):
-                facts.add("model_embeds", use, op.results[0])
+        result, windows = op.results[0], self._windows(op)
+        for use, window in windows.items():
+            facts.add("model_embeds", use, result)
+            facts.places(use, window, result)
+        facts.sized(result, (size for window in windows.values() for size in window.sizes))
+        self._describe_prefix(op, facts)
 
-    def window(self, op: Op, source: Use, types: BufferTypes) -> Window:
-        dim, shape = op.attribute("dim").value, source.value.type.shape
-        if op not in types.memo:
-            types.memo[op] = [0, *accumulate(use.value.type.shape[dim] for use in op.uses)]
-        start = types.memo[op][source.index]
-        return Window.dense([start if k == dim else 0 for k in range(len(shape))], shape)
+    @staticmethod
+    def _describe_prefix(op: Op, facts: OpFacts) -> None:
+        """Earlier concats of the block are kept in a tree, with a level for each operand."""
+        if any(None in use.value.type.shape or not _has_elements(use) for use in op.uses):
+            return
+        node = facts.memo.setdefault((op.block, op.attribute("dim").value), {})
+        earlier = None
+        for use in op.uses:
+            node = node.setdefault(use.value, {})
+            earlier = node.get(None, earlier)
+        for use in op.uses[: len(earlier.uses)] if earlier else ():
+            facts.add("model_prefix", use, earlier.results[0], int(use.index == 0))
+        if len(op.uses) > 1 and None not in op.results[0].type.shape:
+            node[None] = op
+
+    def shape(self, op: Op) -> Sequence[Size]:
+        dim, sizes = op.attribute("dim").value, dims(op.uses[0].value)
+        sizes[dim] = total(dims(use.value)[dim] for use in op.uses)
+        return sizes
+
+    @staticmethod
+    def _windows(op: Op) -> dict[Use, Window]:
+        """Return the window of each operand that may have elements."""
+        dim, windows = op.attribute("dim").value, {}
+        start: Size = 0
+        for use in op.uses:
+            sizes, whole = dims(op.uses[0].value), op.results[0].type.shape
+            own = dims(use.value)
+            sizes = [b if k == dim or isinstance(b, int) else a for k, (a, b) in enumerate(zip(sizes, own, strict=True))]
+            if _has_elements(use) and not (isinstance(start, int) and start == whole[dim]):
+                windows[use] = Window.dense([start if k == dim else 0 for k in range(len(own))], sizes)
+            start = total([*(start.parts if isinstance(start, Formula) else [start]), own[dim]])
+        return windows
+
+    def window(self, source: Use, types: BufferTypes) -> Window | None:
+        if source.op not in types.memo:
+            types.memo[source.op] = self._windows(source.op)
+        window, operand = types.memo[source.op].get(source), types.operand(source)
+        return window if operand is source.value else window._replace(sizes=operand.type.shape)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        dim = op.attribute("dim").value
-        parts = [rewriter.sizes(use.value) for use in op.uses]
-        *starts, total = accumulate((part[dim] for part in parts), rewriter.build.add, initial=0)
-        result = rewriter.allocate(op.results[0], [*parts[0][:dim], total, *parts[0][dim + 1 :]])
-        for use, sizes, start in zip(op.uses, parts, starts, strict=True):
-            offsets = [start if k == dim else 0 for k in range(len(sizes))]
-            is_past_end = isinstance(start, int) and start == op.results[0].type.shape[dim]
-            if _has_elements(use) and not is_past_end:
-                rewriter.move(use, result, Window.dense(offsets, sizes))
+        result = rewriter.allocate(op.results[0])
+        for use in op.uses:
+            rewriter.move(use, result, self.window(use, rewriter.types))
         rewriter.replace(op, result)
 
 
@@ -136,9 +160,24 @@ class Pad(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(op.uses[0])
         facts.allocates(op.results[0])
-        is_fixed = _is_static(op) and len(op.operands()) == 1
-        if is_fixed and _has_elements(op.uses[0]) and self._is_constant(op):
-            facts.add("model_embeds", op.uses[0], op.results[0])
+        source, result, window = op.uses[0], op.results[0], self._inner(op)
+        if _has_elements(source):
+            facts.add("model_embeds", source, result)
+            facts.places(source, window, result)
+            if not self._is_constant(op):
+                facts.add("model_copied", source)
+        facts.sized(result, (*window.offsets, *window.sizes))
+
+    @staticmethod
+    def _widths(op: Op) -> tuple[list[Index], list[Index]]:
+        _, lows, highs = op.segments()
+        return mixed(op.integers("static_low"), lows), mixed(op.integers("static_high"), highs)
+
+    def _inner(self, op: Op) -> Window:
+        return Window.dense(self._widths(op)[0], dims(op.uses[0].value))
+
+    def shape(self, op: Op) -> Sequence[Size]:
+        return list(map(total, zip(*self._widths(op), dims(op.uses[0].value), strict=True)))
 
     @staticmethod
     def _is_constant(op: Op) -> bool:
@@ -152,16 +191,12 @@ class Pad(OpModel):
             return defines and len(body.operations) == 2
         return len(body.operations) == 1
 
-    def window(self, op: Op, source: Use, types: BufferTypes) -> Window:
-        return Window.dense(op.integers("static_low"), source.value.type.shape)
+    def window(self, source: Use, types: BufferTypes) -> Window:
+        return self._inner(source.op)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        source, add, memory = op.uses[0], rewriter.build.add, rewriter.memory
-        _, lows, highs = op.segments()
-        low, high = mixed(op.integers("static_low"), lows), mixed(op.integers("static_high"), highs)
-        inner = Window.dense(low, rewriter.sizes(source.value))
-        sizes = [add(add(a, n), b) for a, n, b in zip(low, inner.sizes, high, strict=True)]
-        result = rewriter.allocate(op.results[0], sizes)
+        source, memory, inner = op.uses[0], rewriter.memory, self._inner(op)
+        result = rewriter.allocate(op.results[0])
         if not self._is_constant(op):
             memory.generate(op.handle, result)
         else:
@@ -170,21 +205,20 @@ class Pad(OpModel):
             if is_inside(element, body):
                 body.operations[0].move_before(op.handle)
                 rewriter.build.before(op.handle)
-            if source.id in rewriter.decisions.placed_sources:
-                for border in _borders(inner, result.type.shape or ()):
-                    memory.fill(element, memory.subview(result, border, border.sizes))
+            if source.id in rewriter.decisions.guest:
+                for border in _borders(inner, self._widths(op)[1], dims(op.results[0])):
+                    shape = tuple(n if isinstance(n, int) else None for n in border.sizes)
+                    memory.fill(element, memory.subview(result, rewriter.computed(border), shape))
             else:
                 memory.fill(element, result)
-        if _has_elements(source):
-            rewriter.move(source, result, inner)
+        rewriter.move(source, result, inner)
         rewriter.replace(op, result)
 
 
-def _borders(inner: Window, shape: Shape) -> Iterator[Window]:
-    """Yield disjoint windows that cover a static `shape` outside of the static window `inner`."""
-    for dim, size in enumerate(shape):
-        start, stop = inner.offsets[dim], inner.offsets[dim] + inner.sizes[dim]
-        for offset, width in ((0, start), (stop, (size or 0) - stop)):
-            if width:
+def _borders(inner: Window, highs: Sequence[Index], shape: Sequence[Size]) -> Iterator[Window]:
+    """Yield disjoint windows that cover `shape` outside of `inner`."""
+    for dim, (low, size, high) in enumerate(zip(inner.offsets, inner.sizes, highs, strict=True)):
+        for offset, width in ((0, low), (total([low, size]), high)):
+            if not isinstance(width, int) or width:
                 offsets = [*inner.offsets[:dim], offset, *[0] * len(shape[dim + 1 :])]
                 yield Window.dense(offsets, [*inner.sizes[:dim], width, *shape[dim + 1 :]])

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bufferize.ir.bindings import items
-from bufferize.ir.builder import Index
+from bufferize.ir.builder import Index, mixed
 from bufferize.ir.layouts import (
     cast_type,
     collapsed_type,
     expanded_type,
     is_collapsible,
+    kept_dimensions,
     viewable,
 )
 from bufferize.ir.nodes import Op, Use, Value
@@ -19,6 +21,7 @@ from bufferize.ir.types import (
 )
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
+from bufferize.models.shapes import Size, dims, total
 from bufferize.models.window import Window
 
 if TYPE_CHECKING:
@@ -44,6 +47,9 @@ class Cast(_View):
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.view(op.uses[0], op.results[0])
 
+    def shape(self, op: Op) -> Sequence[Size] | None:
+        return None if op.uses[0].value.type.shape is None else dims(op.uses[0].value)
+
     def view_type(self, op: Op, source: MemRef) -> MemRef:
         return cast_type(source, op.results[0].type.shape)
 
@@ -58,29 +64,30 @@ class ExtractSlice(_View):
     def describe(self, op: Op, facts: OpFacts) -> None:
         source, result = op.uses[0], op.results[0]
         facts.view(source, result, reshapes=len(result.type.shape) != len(source.value.type.shape))
-        facts.window(source, Window.of(op))
+        if not facts.window(source, Window.of(op)):
+            facts.add("model_unsqueezes", source)
+
+    def shape(self, op: Op) -> Sequence[Size]:
+        sizes = Window.of(op).sizes
+        static = tuple(n if isinstance(n, int) else None for n in sizes)
+        return [sizes[dim] for dim in kept_dimensions(static, op.results[0].type.shape)]
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         source = types.of_operand(op.uses[0])
         view = source and Window.of(op).type_in(source, value.type.shape)
-        return view and (view.with_identity_layout() if types.is_moved(op.uses[0]) else view)
+        if view is None or not types.is_moved(op.uses[0]):
+            return view
+        return types.of_site(op.uses[0].id, view.with_identity_layout())
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         rewriter.replace(op, rewriter.window(op.uses[0], Window.of(op), op.results[0].type.shape))
 
 
-def replaces_all(insert: Op, *alike: Value) -> bool:
-    """Say whether an insert's source has the shape of its destination, as the values `alike` do."""
-    source, destination = (use.value.type.shape for use in insert.uses)
-    tensors = (value.handle for value in alike)
-    return len(source) == len(destination) and Window.of(insert).measures(*tensors)
-
-
-def inserted_window(insert: Op, types: BufferTypes) -> Window | None:
+def inserted_window(insert: Op, is_windowed: bool) -> Window | None:
     """Return the window of an insert, or None if it is a plain copy into the whole destination."""
     source, destination = insert.uses
     same_rank = len(source.value.type.shape) == len(destination.value.type.shape)
-    return None if same_rank and destination.id not in types.windowed else Window.of(insert)
+    return None if same_rank and not is_windowed else Window.of(insert)
 
 
 @model("tensor.insert_slice")
@@ -91,15 +98,15 @@ class InsertSlice(OpModel):
         source, destination = op.uses
         facts.moves(source, destination)
         facts.updates(destination, op.results[0])
-        if not replaces_all(op, destination.value):
-            facts.replaces(destination, Window.of(op))
+        facts.replaces(destination, Window.of(op))
+        facts.places(source, Window.of(op), destination.value)
 
-    def window(self, op: Op, source: Use, types: BufferTypes) -> Window | None:
-        return inserted_window(op, types)
+    def window(self, source: Use, types: BufferTypes) -> Window | None:
+        return inserted_window(source.op, source.op.uses[1].id in types.windowed)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         destination = rewriter.buffer(op.uses[1])
-        rewriter.move(op.uses[0], destination, inserted_window(op, rewriter.types))
+        rewriter.move(op.uses[0], destination, self.window(op.uses[0], rewriter.types))
         rewriter.replace(op, destination)
 
 
@@ -116,6 +123,9 @@ class ExpandShape(_View):
         source, result = op.uses[0].value.type.shape, op.results[0].type.shape
         if None not in result and [n for n in source if n != 1] == [n for n in result if n != 1]:
             facts.add("model_unsqueezes", op.uses[0])
+
+    def shape(self, op: Op) -> Sequence[Size]:
+        return mixed(op.integers("static_output_shape"), op.operands(1))
 
     def view_type(self, op: Op, source: MemRef) -> MemRef:
         return expanded_type(source, _groups(op), op.results[0].type.shape)
@@ -141,6 +151,11 @@ class CollapseShape(_View):
         shape = op.uses[0].value.type.shape
         if any(sum(shape[dim] != 1 for dim in group) > 1 for group in _groups(op)):
             facts.add("model_needs_dense", op.uses[0])
+        facts.add("model_merges", op.uses[0])
+
+    def shape(self, op: Op) -> Sequence[Size]:
+        sizes = dims(op.uses[0].value)
+        return [total((sizes[dim] for dim in group), is_sum=False) for group in _groups(op)]
 
     def view_type(self, op: Op, source: MemRef) -> MemRef:
         return collapsed_type(source, _groups(op), op.results[0].type.shape)

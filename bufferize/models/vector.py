@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bufferize.ir.attributes import (
+    is_attribute,
     read_access,
+    splat_value,
     vector_shape,
 )
 from bufferize.ir.bindings import Handle
-from bufferize.ir.nodes import Op, Use
+from bufferize.ir.nodes import Op, Use, defining_op
 from bufferize.models.base import OpModel, model
 from bufferize.models.facts import OpFacts
 from bufferize.models.window import Window
@@ -32,6 +34,15 @@ def _footprint(op: Op, base: Use, at: list[Handle], vector: Handle) -> Window | 
         if dim is not None:
             sizes[dim] = size
     return Window.dense(at, sizes)
+
+
+def _splat(vector: Handle) -> Handle | None:
+    """Return the scalar, or the attribute, that all elements of `vector` are."""
+    op = defining_op(vector)
+    if op is not None and op.name == "arith.constant":
+        return splat_value(op.attributes["value"])
+    is_broadcast = op is not None and op.name == "vector.broadcast"
+    return op.operands[0] if is_broadcast and op.operands[0].type == vector.type.element_type else None
 
 
 class _OnBuffer(OpModel):
@@ -79,7 +90,15 @@ class TransferWrite(_OnBuffer):
             else size
             for start, size, bound in zip(offsets, sizes, base.value.type.shape, strict=True)
         )
-        facts.replaces(base, window._replace(sizes=sizes))
+        facts.replaces(base, window := window._replace(sizes=sizes))
+        if facts.is_all(window, base.value) and (scalar := _splat(vector)) is not None:
+            facts.uniform(op.results[0], None if is_attribute(scalar) else scalar)
+
+    def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
+        scalar = _splat(op.operands()[0])
+        if not is_attribute(scalar):
+            return scalar
+        return rewriter.build.value("arith.constant", [], op.results[0].type.element, {"value": scalar})
 
 
 @model("vector.gather", "vector.scatter")

@@ -42,8 +42,11 @@ class Options:
         "infer-layout-map", "the layouts in function signatures", _LAYOUTS
     )
     memcpy_op: str = _option("memref.copy", "the op that copies", ("memref.copy", "linalg.copy"))
+    memcpy_op: str = _option("memref.copy", "the op that copies", ("memref.copy", "linalg.copy"))
     must_infer_memory_space: bool = _option(False, "refuse to assume the default memory space")
     no_analysis_func_filter: Sequence[str] = _option((), "copy before write in these functions")
+    optimize_for: str = _option("speed", "what to prefer where they differ", ("speed", "memory"))
+    out_params: bool = _option(False, "let callers give public functions their results' buffers")
     plan_memory: bool = _option(False, "pack each function's temporaries into one arena")
     print_conflicts: bool = _option(False, "with test-analysis-only, annotate conflicts")
     test_analysis_only: bool = _option(False, "mark the in-place decisions, and rewrite nothing")
@@ -79,6 +82,8 @@ class Options:
         ):
             if self._is_set(a) and self._is_set(b):
                 raise BufferizeError(f"'{a}' cannot be used with '{b}'")
+        if self.out_params and not self.bufferize_function_boundaries:
+            raise BufferizeError("'out-params' requires 'bufferize-function-boundaries'")
         for name in ("print-conflicts", "dump-alias-sets"):
             if self._is_set(name) and not self.test_analysis_only:
                 raise BufferizeError(f"'{name}' requires 'test-analysis-only'")

@@ -174,7 +174,7 @@ def _job(source: Analysis | _Input, options: Options | None, named: bool) -> Job
         subject = _open(source, options, main_program(), named)
     elif options is None:
         subject = source._subject
-        require_own_decisions(subject.relations.program)
+        require_own_decisions(subject.relations)
     else:
         raise BufferizeError("an analysis has its options already; pass them to 'analyze'")
     return job_of(subject, named) if isinstance(subject, Dump) else subject

@@ -1,4 +1,4 @@
-"""Upstream's greedy analysis: an order of the operands, and rounds of rules/check/order.dl."""
+"""Upstream's greedy analysis: an order of the operands, and rounds of rules/upstream/order.dl."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from bufferize.analysis.relations import main_program
+from bufferize.analysis.relations import Relations, main_program
 from bufferize.datalog import Program, load_program
 from bufferize.errors import BufferizeError
 from bufferize.support.rules_path import RULES
@@ -26,12 +26,13 @@ def require_no_own_inputs(program: Program) -> None:
             )
 
 
-def require_own_decisions(program: Program) -> None:
-    """Refuse clauses for built-in relations, which the rewriter would trust."""
-    built_in = main_program()
+def require_own_decisions(relations: Relations) -> None:
+    """Refuse clauses for built-in relations, which the rewriter would trust. A conflict is safe."""
+    program, built_in = relations.program, main_program()
     extra = Counter(r.head for r in program.rules) - Counter(r.head for r in built_in.rules)
     for name in extra:
-        if name in built_in.relations:
-            raise BufferizeError(
-                f"cannot rewrite: the extra rules add rows to the built-in relation '{name}'"
-            )
+        is_obeyed = name == "raw_conflict" and not relations.inputs.get("decisions_given")
+        if name in built_in.relations and not is_obeyed:
+            message = f"cannot rewrite: the extra rules add rows to the built-in relation '{name}'"
+            note = "they may add to 'raw_conflict', where the default analysis-heuristic decides"
+            raise BufferizeError(message, None, [note])

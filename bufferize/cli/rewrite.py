@@ -3,9 +3,10 @@
 import argparse
 from pathlib import Path
 
+from bufferize.analysis.user_rules import program_with, require_own_decisions
 from bufferize.cli.common import write_stderr, write_stdout
 from bufferize.cli.explain import add_max_copies
-from bufferize.cli.inputs import add_input, job_from
+from bufferize.cli.inputs import add_input, add_rules, job_from
 from bufferize.cli.main import Subparsers
 from bufferize.errors import BufferizeError, Place
 from bufferize.reports import check_max_copies
@@ -17,6 +18,7 @@ def register(subparsers: Subparsers) -> None:
         "rewrite", help="emit memref IR", description="Bufferize a program, or a dump's source."
     )
     add_input(parser)
+    add_rules(parser)
     help = "the file for the IR, in place of standard output"
     parser.add_argument("-o", "--output", default="-", metavar="FILE", help=help)
     help = "follow in_place.csv and out_of_place.csv in OUT, if they are safe"
@@ -33,11 +35,15 @@ def _run(arguments: argparse.Namespace) -> None:
             message = "the name of a plan must end in .json or .csv"
             raise BufferizeError(message, Place(str(arguments.plan)))
         arguments.settings = [*arguments.settings, ("plan-memory", None)]
-    job = job_from(arguments, named=arguments.decisions is not None)
+    job = job_from(
+        arguments, named=arguments.decisions is not None, program=program_with(arguments.rules)
+    )
     if arguments.decisions:
         from bufferize.dump.results import with_saved_decisions
 
         job.relations = with_saved_decisions(job.relations, arguments.decisions)
+    if arguments.rules:
+        require_own_decisions(job.relations)
     files = {}
     if job.options.test_analysis_only:
         from bufferize.emit.marks import annotate

@@ -152,7 +152,9 @@ class BufferTypes:
         sources = self._sources.get(value.id)
         if (space := self.decisions.branch_shared.get(value.id)) is not None:
             assert value.op is not None
-            return self.of_site(value.id, self.converter.in_space(value.type, space or None, value.op))
+            return self.of_site(
+                value.id, self.converter.in_space(value.type, space or None, value.op)
+            )
         if not sources:
             return self.of_site(value.id, self._fresh(value))
         type = self.common(sources)

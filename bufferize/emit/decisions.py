@@ -9,7 +9,7 @@ _RELATIONS = """
     op_opaque value_opaque op_rejected write_impossible in_place use_stays_writable use_substituted
     use_relayed use_allocates use_refilled value_unbuffered value_snapshot transpose_viewed
     broadcast_delayed copy there_unless return_turn wish guest_place place_view site_takes
-    branch_shared rotation lifetime site_kind first_escapes hoistable site_fresh
+    branch_shared rotation lifetime site_kind first_escapes hoistable site_fresh saved_early
 """
 
 
@@ -56,6 +56,7 @@ class Decisions:
         self.value_snapshot = ids("value_snapshot")
         self.transpose_viewed = pairs("transpose_viewed")
         self.broadcast_delayed: dict[int, int] = {r[0]: r[2] for r in rows["broadcast_delayed"]}
+        self.saved_early: dict[int, int] = {row[0]: row[2] for row in rows["saved_early"]}
         self.copy = set(rows["copy"])
         self.there_unless: defaultdict[int, set[int]] = defaultdict(set)
         for source, use in rows["there_unless"]:

@@ -8,6 +8,7 @@ from bufferize.analysis.relations import Relations
 from bufferize.emit.decisions import Decisions
 from bufferize.emit.heap import Heap
 from bufferize.emit.ledger import Cost
+from bufferize.emit.pooling import Pools
 from bufferize.emit.rewriter import Rewriter
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
@@ -30,6 +31,7 @@ class Rewritten(NamedTuple):
     costs: list[Cost]
     plan: Plan | None
     warnings: list[Diagnostic]
+    pools: Pools
 
 
 def rewrite_module(
@@ -47,7 +49,8 @@ def rewrite_module(
     module = outline.module
     module.verify()
     plan, warnings = heap.manage(rewriter.memory.custom_allocations)
-    return Rewritten(module, rewriter.costs, plan, warnings)
+    pools = rewriter.storage.pools
+    return Rewritten(module, rewriter.costs, plan, rewriter.warnings + warnings, pools)
 
 
 def _refuse(

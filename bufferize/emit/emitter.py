@@ -124,13 +124,6 @@ class Emitter:
             with blaming("memcpy_fn"), self._build.lent():
                 copy(source.handle, target.handle)
         elif self._options.memcpy_op == "linalg.copy" and _suits_linalg(source.type, target.type):
-            build, element = self._build, source.type.element
-            attributes = {"operandSegmentSizes": segment_sizes(1, 1)}
-            op = build.create("linalg.copy", [source.handle, target.handle], [], attributes, 1)
-            outside = build.save()
-            build.create("linalg.yield", [build.block(op.regions[0], [element] * 2).arguments[0]])
-            build.restore(outside)
-        elif self._options.memcpy_op == "linalg.copy" and _suits_linalg(source.type, target.type):
             self._structured("linalg.copy", source.handle, target)
         else:
             self._build.create("memref.copy", [source.handle, target.handle])
@@ -235,7 +228,10 @@ class Emitter:
         """Emit a linalg op that gives each element of `target` what it reads of `source`."""
         build, type = self._build, target.type.element
         attributes = {"operandSegmentSizes": segment_sizes(1, 1)}
-        op, outside = build.create(name, [source, target.handle], [], attributes, regions=1), build.save()
+        op, outside = (
+            build.create(name, [source, target.handle], [], attributes, regions=1),
+            build.save(),
+        )
         build.create("linalg.yield", [build.block(op.regions[0], [type, type]).arguments[0]])
         build.restore(outside)
 
@@ -282,11 +278,6 @@ class Emitter:
             build.before(build.create("scf.yield"))
         yield
         build.restore(outside)
-
-
-def _suits_linalg(*types: MemRef) -> bool:
-    """`linalg.copy` takes only ranked buffers of numbers."""
-    return all(t.shape is not None and re.fullmatch(r"\w+|complex<.*>", t.element) for t in types)
 
 
 def _is_number(element: str) -> bool:

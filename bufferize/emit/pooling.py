@@ -26,7 +26,9 @@ class Pools:
     which a site is allocated. `spans` has the ids between which each allocation is needed.
     """
 
-    def __init__(self, rows: Rows, ends: Mapping[int, tuple[int, int]], sizes: Mapping[int, int]) -> None:
+    def __init__(
+        self, rows: Rows, ends: Mapping[int, tuple[int, int]], sizes: Mapping[int, int]
+    ) -> None:
         """`ends` has the block and the end of each loop, and `sizes` the bytes of each site."""
         self.owner: dict[int, int] = {}
         self.before: dict[int, int] = dict(rows["hoistable"])
@@ -37,7 +39,7 @@ class Pools:
         self._fresh = {site for (site,) in rows["site_fresh"]}
         scopes: defaultdict[int, list[_Buffer]] = defaultdict(list)
         for site, block, start, last in rows["lifetime"]:
-            scopes[self.before.get(site, block)].append(_Buffer(start, last, site))
+            scopes[self.before.get(site) or block].append(_Buffer(start, last, site))
         # What is taken out of a loop is there all the time, so to wait costs nothing.
         for loop in set(self.before.values()):
             block, end = ends[loop]
@@ -78,14 +80,19 @@ class Pools:
     ) -> list[tuple[int, int]]:
         """Keep the waits that do not raise the peak. Small buffers give way first."""
         sizes = [self._sizes[site] for _, _, site in events]
-        load = list(accumulate(-n if ends else n for n, (_, ends, _) in zip(sizes, events, strict=True)))
+        load = list(
+            accumulate(-n if ends else n for n, (_, ends, _) in zip(sizes, events, strict=True))
+        )
         peak, kept = max(load), []
         for freed, taken in sorted(waits, key=lambda wait: (-sizes[wait[0]], wait[1] - wait[0])):
             size = sizes[freed]
             limit = peak + peak // _SLACK * (size > peak // _LARGE)
             if taken - freed > _LONGEST_WAIT:
                 continue
-            if all(ends for _, ends, _ in events[freed:taken]) or max(load[freed:taken]) + size <= limit:
+            if (
+                all(ends for _, ends, _ in events[freed:taken])
+                or max(load[freed:taken]) + size <= limit
+            ):
                 load[freed:taken] = [n + size for n in load[freed:taken]]
                 kept.append((freed, taken))
         return kept

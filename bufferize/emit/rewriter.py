@@ -210,7 +210,7 @@ class Rewriter:
         window: Window | None = None,
         by: Callable[[], None] | None = None,
     ) -> None:
-        """Copy an operand into `target`, or a window of it, if the rules say so. `by` emits that."""
+        """Copy an operand into `target`, or a window of it, if the rules say so. `by` can do it."""
         is_laid_out = not self._laid_out.isdisjoint(self.decisions.there_unless.get(source.id, ()))
         if (source.id, "move") not in self.decisions.copy and not is_laid_out:
             return
@@ -219,7 +219,9 @@ class Rewriter:
             if target.type.strided is None:
                 message = f"a buffer of type '{target.type}' has no windows"
                 raise self._outline.error(source.op, message)
-            target = self.memory.subview(target, self.computed(window), self.types.operand(source).type.shape)
+            target = self.memory.subview(
+                target, self.computed(window), self.types.operand(source).type.shape
+            )
         cause: Cause = "layout" if is_laid_out else "move"
         self._copy(buffer, target, cause, source.op, source.id, by)
 
@@ -237,7 +239,13 @@ class Rewriter:
         return self.memory.allocate_like(source, type)
 
     def _copy(
-        self, source: Buffer, target: Buffer, cause: Cause, op: Op, subject: int, by: Callable[[], None] | None = None
+        self,
+        source: Buffer,
+        target: Buffer,
+        cause: Cause,
+        op: Op,
+        subject: int,
+        by: Callable[[], None] | None = None,
     ) -> None:
         self.costs.append(Cost("copy", cause, op.id, subject, target.type, source.type))
         if by:
@@ -259,7 +267,9 @@ class Rewriter:
         return self.storage.buffer(value.id, None if sizes is None else lambda: sizes)
 
     @contextmanager
-    def dense_results(self, results: Sequence[tuple[Value, Buffer]]) -> Iterator[list[Handle]]:
+    def dense_results(
+        self, op: Op, results: Sequence[tuple[Value, Buffer]]
+    ) -> Iterator[list[Handle]]:
         """Give an op that needs the identity layout its results' buffers, or stand-ins for them."""
         dense = []
         for value, buffer in results:
@@ -267,11 +277,11 @@ class Rewriter:
             if can_cast(buffer.type, type):
                 dense.append((self.memory.cast(buffer, type), False))
             else:
-                dense.append((self._allocate_like(buffer, type, "layout", value.op, value.id), True))
+                dense.append((self._allocate_like(buffer, type, "layout", op, value.id), True))
         yield [buffer.handle for buffer, _ in dense]
         for (value, buffer), (own, is_stand_in) in zip(results, dense, strict=True):
             if is_stand_in:
-                self._copy(own, buffer, "layout", value.op, value.id)
+                self._copy(own, buffer, "layout", op, value.id)
 
     def snapshot(self, value: Value, buffer: Buffer) -> Buffer:
         """Return `buffer`, or a copy of it if `value` must not see it change."""

@@ -31,13 +31,18 @@ class Storage:
         self._buffers: dict[int, Buffer] = {}
         self._places: dict[int, Buffer] = {}
         loops = {op.id: (op.block.id, op.end) for op in types.outline.ops[1:] if op.regions}
-        sizes = {row[0]: guessed_bytes(types.like(row[0]).type) for row in decisions.rows["lifetime"]}
+        sizes = {
+            row[0]: guessed_bytes(types.like(row[0]).type) for row in decisions.rows["lifetime"]
+        }
         self.pools = Pools(decisions.rows, loops, sizes)
         self._early: defaultdict[int, list[int]] = defaultdict(list)
         for site, loop in self.pools.before.items():
             self._early[loop].append(site)
         for site in decisions.branch_shared:
             self._early[types.op_of(site).id].append(site)
+        self._saved: defaultdict[int, list[Use]] = defaultdict(list)
+        for use, first in decisions.saved_early.items():
+            self._saved[first].append(types.uses[use])
         self._rotated: defaultdict[Op, list[int]] = defaultdict(list)
         for site, place in decisions.place.items():
             if place.kind == "yield" and decisions.rotation[place.host].how != "carried":
@@ -88,7 +93,12 @@ class Storage:
         return self._new(site, cause, like, self._types.of(like).with_identity_layout(), sizes)
 
     def _new(
-        self, site: int, cause: Cause, like: Value, type: MemRef, sizes: Callable[[], Sequence[Index]] | None = None
+        self,
+        site: int,
+        cause: Cause,
+        like: Value,
+        type: MemRef,
+        sizes: Callable[[], Sequence[Index]] | None = None,
     ) -> Buffer:
         rewriter = self._rewriter
         rewriter.costs.append(Cost("allocation", cause, self._types.op_of(site).id, site, type))
@@ -102,7 +112,9 @@ class Storage:
             use, memory = self._types.uses[source], self._rewriter.memory
             whole, shape = self._whole(source), self._types.operand(use).type.shape
             if window := self._types.window(source):
-                whole = memory.subview(whole, self._rewriter.computed(window), self._types.window_shape(source))
+                whole = memory.subview(
+                    whole, self._rewriter.computed(window), self._types.window_shape(source)
+                )
             self._places[source] = memory.cast(whole, cast_type(whole.type, shape))
         return self._places[source]
 
@@ -111,7 +123,11 @@ class Storage:
         _, kind, host, _ = decisions.place[decisions.guest[source]]
         if kind == "move":
             *later, first = self._destination(types.uses[host])
-            whole = rewriter.buffer(first) if types.is_moved(first) else rewriter.holder(types.operand(first))
+            whole = (
+                rewriter.buffer(first)
+                if types.is_moved(first)
+                else rewriter.holder(types.operand(first))
+            )
             for link in (first, *reversed(later))[:-1]:
                 if link.op.name == "tensor.extract_slice":
                     window = rewriter.computed(Window.of(link.op))
@@ -127,6 +143,8 @@ class Storage:
         """Make the buffers that the regions of `op` share, and let a loop carry its spares."""
         for site in self._early.get(op.id, ()):
             self.buffer(site)
+        for use in self._saved.get(op.id, ()):
+            self._rewriter.buffer(use)
         inits: list[Handle] = []
         yields: list[Handle] = []
         for site in self._rotated.get(op, ()):

@@ -85,7 +85,7 @@ class OpFacts:
         return str(value.type.encoding or "") if is_encoded else ""
 
     def sized(self, value: Value, inputs: Iterable[Size] = ()) -> None:
-        """State when the sizes of `value` are known, and the `inputs` that its op needs with them."""
+        """State when the sizes of `value` are known, and the `inputs` that its op also needs."""
         sizes = dims(value)
         number = self.shapes.number(sizes) if None in value.type.shape else 0
         self.add("model_shape", value, number, self.shapes.born([*sizes, *inputs]))
@@ -93,7 +93,9 @@ class OpFacts:
 
     def is_all(self, window: Window, value: Value) -> bool:
         """Say whether `window` is known to be all of `value`."""
-        known = ([self.shapes.known(size).key for size in sizes] for sizes in (*window, dims(value)))
+        known = (
+            [self.shapes.known(size).key for size in sizes] for sizes in (*window, dims(value))
+        )
         offsets, sizes, strides, whole = known
         steps = zip(offsets, sizes, strides, strict=True)
         return sizes == whole and all(at == 0 and 1 in (size, step) for at, size, step in steps)
@@ -147,4 +149,6 @@ class OpFacts:
             if min(offset, size, stride) >= 0 and offset + max(size, 1) * max(stride, 1) < _LARGEST:
                 self.add("window_dim", id, dim, base, offset, size - size_id, stride - stride_id)
             elif stride < 0 < size and not base and 0 <= offset + (size - 1) * stride < _LARGEST:
-                self.add("window_span", id, dim, offset + (size - 1) * stride, min(offset, _LARGEST))
+                self.add(
+                    "window_span", id, dim, offset + (size - 1) * stride, min(offset, _LARGEST)
+                )

@@ -145,11 +145,15 @@ class Func(OpModel):
         rewriter.finally_(lambda: self._set_signature(op, signature, inputs, results))
 
     @staticmethod
-    def _set_signature(op: Op, signature: Signature, inputs: list[Handle], results: list[Handle]) -> None:
+    def _set_signature(
+        op: Op, signature: Signature, inputs: list[Handle], results: list[Handle]
+    ) -> None:
         """Change the function last, since its calls read the old types and attributes."""
         without_argument_attributes(op, (WRITABLE, LAYOUT))
         kept = [k for k in range(len(results)) if signature.is_returned(k)]
-        set_function_type(op, inputs + [results[k] for k in signature.out], [results[k] for k in kept])
+        set_function_type(
+            op, inputs + [results[k] for k in signature.out], [results[k] for k in kept]
+        )
         if len(kept) < len(results):
             results_to_arguments(op, signature.out, kept)
 
@@ -184,11 +188,18 @@ class Return(OpModel):
         for use in op.uses:
             rewriter.stage(use)
             if use.id not in turns:
-                operands[use.index] = rewriter.converted(use, self.target_type(use, rewriter.types)).handle
+                operands[use.index] = rewriter.converted(
+                    use, self.target_type(use, rewriter.types)
+                ).handle
         for use in sorted((use for use in op.uses if use.id in turns), key=lambda u: turns[u.id]):
             rewriter.move(use, target := self.target(use, rewriter))
             operands[use.index] = target.handle
-        rewriter.build.create(op.name, [x for k, x in enumerate(operands) if signature.is_returned(k)], (), op.attributes())
+        rewriter.build.create(
+            op.name,
+            [x for k, x in enumerate(operands) if signature.is_returned(k)],
+            (),
+            op.attributes(),
+        )
         rewriter.erase(op)
 
 
@@ -219,7 +230,7 @@ class Call(OpModel):
             elif result.index not in signature.out:
                 facts.add("call_result", op, result.index, result)
             elif element_count(result.type.shape) is None:
-                message = f"the sizes of result #{result.index} are not known before this call, so 'out-params' cannot give it a buffer"
+                message = f"'out-params' needs the sizes of result #{result.index} before this call"
                 raise op.error(message, "make the callee private, or give the result a static type")
             else:
                 facts.allocates(result)
@@ -243,7 +254,9 @@ class Call(OpModel):
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         callee = _callee(op, types.outline)
         type = _result_type(callee, value.index, value.type, types)
-        return type and (types.of_site(value.id, type) if value.index in _typed(callee, types).out else type)
+        return type and (
+            types.of_site(value.id, type) if value.index in _typed(callee, types).out else type
+        )
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         callee, types = _callee(op, rewriter.types.outline), rewriter.types
@@ -259,13 +272,19 @@ class Call(OpModel):
             rewriter.retype(result, _final_result_type(callee, result.index, result.type, types))
 
     @staticmethod
-    def _pass_results(op: Op, signature: Signature, given: dict[int, Buffer], rewriter: Rewriter) -> None:
+    def _pass_results(
+        op: Op, signature: Signature, given: dict[int, Buffer], rewriter: Rewriter
+    ) -> None:
         buffers = {index: given[argument] for index, argument in signature.donated.items()}
         buffers |= {index: rewriter.allocate(op.result(index)) for index in signature.out}
         kept = [result for k, result in enumerate(items(op.handle.results)) if k not in buffers]
         attributes = {"callee": op.attribute("callee")}
-        with rewriter.dense_results([(op.result(k), buffers[k]) for k in signature.out]) as outs:
-            call = rewriter.build.create(op.name, op.operands() + outs, [r.type for r in kept], attributes)
+        with rewriter.dense_results(
+            op, [(op.result(k), buffers[k]) for k in signature.out]
+        ) as outs:
+            call = rewriter.build.create(
+                op.name, op.operands() + outs, [r.type for r in kept], attributes
+            )
         for index, result in enumerate(kept):
             result.replace_all_uses_with(call.results[index])
         rewriter.replace(op, *(buffers[result.index] for result in op.results))

@@ -127,7 +127,9 @@ class Structured(DestinationStyle):
 def _describe_work(op: Op, inputs: list[Use], result: Use, maps: _Maps, facts: OpFacts) -> None:
     """State how much the op does for each element, and whether it only rearranges them."""
     accesses = [maps.accesses[use.index] for use in op.uses]
-    long = {dim for use, access in zip(op.uses, accesses, strict=True) for dim in _long(use, access)}
+    long = {
+        dim for use, access in zip(op.uses, accesses, strict=True) for dim in _long(use, access)
+    }
     written = _long(result, maps.accesses[result.index])
     for use, access in zip(inputs, accesses, strict=False):
         if None not in long and long <= set(access.dims):

@@ -77,7 +77,7 @@ class For(_Retyped):
 
     @staticmethod
     def _counters(counter: Handle, low: int | None, high: int | None) -> list[Handle]:
-        """Return the counter, and, if it is small, its casts to `index` and clamps that spare it."""
+        """Return the counter. If it is small, add its casts to `index`, and idle clamps."""
         if low is None or high is None or not 0 <= low <= high < 2**30:
             return [counter]
         equal = [counter]
@@ -85,7 +85,9 @@ class For(_Retyped):
             for user in dict.fromkeys(use.owner.operation for use in value.uses):
                 is_index = len(user.results) == 1 and str(user.result.type) == "index"
                 bound = constant_integer(user.operands[-1]) if user.name in _CLAMPS else None
-                is_spared = bound is not None and (bound <= low if "max" in user.name else bound >= high - 1)
+                is_spared = bound is not None and (
+                    bound <= low if "max" in user.name else bound >= high - 1
+                )
                 if is_index and (user.name == "arith.index_cast" or is_spared):
                     equal.append(user.result)
         return equal
@@ -95,7 +97,11 @@ class For(_Retyped):
         low, high, step = self._bounds(op)
         counters = self._counters(op.regions[0].blocks[0].handle.arguments[0], low, high)
         steps = zip(*Window.of(insert).folded(), insert.results[0].type.shape, strict=True)
-        moving = [each for each in steps if not all(isinstance(n, int) for n in each) or each != (0, each[3], 1, each[3])]
+        moving = [
+            each
+            for each in steps
+            if not all(isinstance(n, int) for n in each) or each != (0, each[3], 1, each[3])
+        ]
         if len(moving) != 1 or low != 0 or not step or high is None or high % step:
             return False
         offset, *numbers = moving[0]
@@ -127,7 +133,11 @@ class While(_Retyped):
         facts.add("model_sequential", op)
         before, after = (region.blocks[0] for region in op.regions)
         facts.forwards(op.uses, before.arguments)
-        uses = before.ops[-1].uses if op.uses and before.ops and before.ops[-1].id == before.last else []
+        uses = (
+            before.ops[-1].uses
+            if op.uses and before.ops and before.ops[-1].id == before.last
+            else []
+        )
         passed = Counter(use.value for use in uses)
         for use in uses:
             if use.value.op is None and use.value.block is before and passed[use.value] == 1:

@@ -44,7 +44,9 @@ def is_private(function: Op) -> bool:
 
 def is_read_only(function: Op, index: int) -> bool:
     writable, access = (argument_attribute(function, index, name) for name in (WRITABLE, ACCESS))
-    return (writable is not None and not writable.value) or (access is not None and access.value == "read")
+    return (writable is not None and not writable.value) or (
+        access is not None and access.value == "read"
+    )
 
 
 def is_donor(function: Op, index: int) -> bool:
@@ -78,5 +80,7 @@ def read_signature(function: Op, options: Options) -> Signature:
             continue
         ignored.append(f"the donation of argument #{index} is ignored, since {why}")
     has_out = options.out_params and has_body(function) and not is_private(function)
-    out = [k for k, type in enumerate(results) if has_out and k not in donated and read_tensor(type)]
+    out = [
+        k for k, type in enumerate(results) if has_out and k not in donated and read_tensor(type)
+    ]
     return Signature(inputs, results, donated, out, has_out, ignored)

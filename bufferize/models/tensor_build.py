@@ -112,12 +112,13 @@ class Concat(OpModel):
         if any(None in use.value.type.shape or not _has_elements(use) for use in op.uses):
             return
         node = facts.memo.setdefault((op.block, op.attribute("dim").value), {})
-        earlier = None
+        earlier: Op | None = None
         for use in op.uses:
             node = node.setdefault(use.value, {})
             earlier = node.get(None, earlier)
-        for use in op.uses[: len(earlier.uses)] if earlier else ():
-            facts.add("model_prefix", use, earlier.results[0], int(use.index == 0))
+        if earlier is not None:
+            for use in op.uses[: len(earlier.uses)]:
+                facts.add("model_prefix", use, earlier.results[0], int(use.index == 0))
         if len(op.uses) > 1 and None not in op.results[0].type.shape:
             node[None] = op
 
@@ -134,17 +135,24 @@ class Concat(OpModel):
         for use in op.uses:
             sizes, whole = dims(op.uses[0].value), op.results[0].type.shape
             own = dims(use.value)
-            sizes = [b if k == dim or isinstance(b, int) else a for k, (a, b) in enumerate(zip(sizes, own, strict=True))]
+            sizes = [
+                b if k == dim or isinstance(b, int) else a
+                for k, (a, b) in enumerate(zip(sizes, own, strict=True))
+            ]
             if _has_elements(use) and not (isinstance(start, int) and start == whole[dim]):
-                windows[use] = Window.dense([start if k == dim else 0 for k in range(len(own))], sizes)
+                windows[use] = Window.dense(
+                    [start if k == dim else 0 for k in range(len(own))], sizes
+                )
             start = total([*(start.parts if isinstance(start, Formula) else [start]), own[dim]])
         return windows
 
     def window(self, source: Use, types: BufferTypes) -> Window | None:
         if source.op not in types.memo:
             types.memo[source.op] = self._windows(source.op)
-        window, operand = types.memo[source.op].get(source), types.operand(source)
-        return window if operand is source.value else window._replace(sizes=operand.type.shape)
+        window: Window | None = types.memo[source.op].get(source)
+        if window and (prefix := types.operand(source)) is not source.value:
+            return window._replace(sizes=prefix.type.shape)
+        return window
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         result = rewriter.allocate(op.results[0])

@@ -41,8 +41,9 @@ def _splat(vector: Handle) -> Handle | None:
     op = defining_op(vector)
     if op is not None and op.name == "arith.constant":
         return splat_value(op.attributes["value"])
-    is_broadcast = op is not None and op.name == "vector.broadcast"
-    return op.operands[0] if is_broadcast and op.operands[0].type == vector.type.element_type else None
+    if op is None or op.name != "vector.broadcast":
+        return None
+    return op.operands[0] if op.operands[0].type == vector.type.element_type else None
 
 
 class _OnBuffer(OpModel):
@@ -98,7 +99,9 @@ class TransferWrite(_OnBuffer):
         scalar = _splat(op.operands()[0])
         if not is_attribute(scalar):
             return scalar
-        return rewriter.build.value("arith.constant", [], op.results[0].type.element, {"value": scalar})
+        return rewriter.build.value(
+            "arith.constant", [], op.results[0].type.element, {"value": scalar}
+        )
 
 
 @model("vector.gather", "vector.scatter")

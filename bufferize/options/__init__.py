@@ -42,7 +42,6 @@ class Options:
         "infer-layout-map", "the layouts in function signatures", _LAYOUTS
     )
     memcpy_op: str = _option("memref.copy", "the op that copies", ("memref.copy", "linalg.copy"))
-    memcpy_op: str = _option("memref.copy", "the op that copies", ("memref.copy", "linalg.copy"))
     must_infer_memory_space: bool = _option(False, "refuse to assume the default memory space")
     no_analysis_func_filter: Sequence[str] = _option((), "copy before write in these functions")
     optimize_for: str = _option("speed", "what to prefer where they differ", ("speed", "memory"))

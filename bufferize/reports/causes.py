@@ -11,7 +11,7 @@ from bufferize.reports.report import Reason
 _KEYED = (
     "copy_reason",
     "copy_conflict",
-    "move_blocked",
+    "blocked",
     "layout_origin",
     "value_snapshot",
     "store_in_way",
@@ -56,7 +56,7 @@ class Causes:
         index, rows, subject, chains = self._index, self._rows, cost.subject, self._operands.chains
         match cost.cause:
             case "move":
-                return (move_reason(index, chains, subject, rows["move_blocked"][subject]),)
+                return (move_reason(index, chains, subject, rows["blocked"][subject]),)
             case "layout":
                 return (layout_reason(index, chains, cost, rows["layout_origin"]),)
             case "snapshot":

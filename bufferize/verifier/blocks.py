@@ -296,6 +296,13 @@ class BlockWalk:
                 tensors.CLOSES[op.name](walk, op)
         elif op.name == "linalg.transpose" and op.results:
             tensors.transposed(walk, op)
+        elif (
+            op.dialect == "linalg"
+            and op.results
+            and (effects := walk.programs.effects(op))
+            and effects.relays
+        ):
+            tensors.relayed(walk, op)
         elif op.name not in _NO_TWIN and not _may_go(op):
             raise walk.mismatch("the output lacks this op", wrong=True)
         elif op.name not in _NO_TWIN:

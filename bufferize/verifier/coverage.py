@@ -72,7 +72,7 @@ def _is_replaced(walk: Walk, loop: Op, carried: Value) -> bool:
     partial = [each for each in ranges if each != each.whole()]
     if len(partial) != 1 or born(*shape) >= counter.born:
         return False
-    return _sweeps(partial[0], counter, *(walk.term(use.value) for use in loop.uses[:3]))
+    return _sweeps(partial[0], counter, *walk.bounds(loop))
 
 
 def _sweeps(moving: Range, counter: Symbol, low: Term, high: Term, step: Term) -> bool:

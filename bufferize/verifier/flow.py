@@ -146,7 +146,7 @@ class Flow:
         loop = op.parent if op.name == "scf.yield" else op
         if loop.name != "scf.for" or (op is loop) != (way.target is loop):
             return True
-        low, high, step = (self._walk.term(use.value) for use in loop.uses[:3])
+        low, high, step = self._walk.bounds(loop)
         is_known = at_most(low + 1, high) if op is loop else at_most(high, low + step)
         return not (is_known and at_most(0, low))
 
@@ -272,9 +272,7 @@ class Flow:
             trace.enter(construct)
             if output.name in ("scf.for", "affine.for"):
                 low, high, step = (
-                    [walk.term(use.value) for use in output.uses[:3]]
-                    if output.dialect == "scf"
-                    else _affine(output)
+                    walk.bounds(output) if output.dialect == "scf" else _affine(output)
                 )
                 walk.output[entry.arguments[0]] = self._count(construct, low, high, step)
             self._enter(entry)

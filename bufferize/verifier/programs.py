@@ -45,6 +45,7 @@ class Effects(NamedTuple):
     replaces: set[int]
     aliases: dict[int, list[int]]
     """The operands that each result may be a view of."""
+    relays: bool
 
 
 class _Recorder(OpFacts):
@@ -164,6 +165,7 @@ class Programs:
             facts.windows,
             {k for (k,) in rows("model_replaces_window")},
             aliases,
+            bool(facts.rows["model_relays"]),
         )
 
 

@@ -11,7 +11,7 @@ from bufferize.ir.bindings import Handle
 from bufferize.ir.fragments import all_attributes
 from bufferize.ir.nodes import Op
 from bufferize.ir.ops import DIALECTS
-from bufferize.verifier.terms import Symbol, Term, as_symbol, born, is_size
+from bufferize.verifier.terms import Symbol, Term, as_symbol, at_most, born, is_size
 from bufferize.verifier.trace import Shape, Version
 
 _PURE_DIALECTS = frozenset({"arith", "complex", "index", "math", "ub", "vector"})
@@ -128,6 +128,8 @@ class Scalars:
             return [self.extreme(name.endswith("min"), operands)]
         if is_index and name in ("arith.minsi", "arith.maxsi"):
             return [self.extreme("min" in name, operands)]
+        if is_index and name == "arith.index_cast" and _is_small(operands[0]):
+            return [operands[0]]
         key = name, self.attributes(op)
         return [self.again((*key, result.index, result.type), operands) for result in op.results]
 
@@ -172,6 +174,9 @@ class Scalars:
         numbers = [term for term in terms if isinstance(term, int)]
         if len(terms) == 1 or len(numbers) == len(terms):
             return (min if is_least else max)(numbers) if numbers else terms[0]
+        for term in terms if numbers else ():
+            if all(at_most(term, x) if is_least else at_most(x, term) for x in terms):
+                return term
         symbol = self._symbol("min" if is_least else "max", terms)
         (symbol.upper if is_least else symbol.lower)[:] = terms
         if not is_least and 0 not in terms and any(map(is_size, terms)):
@@ -196,3 +201,15 @@ def _unguarded(divisor: Term) -> Term | None:
 def _is_number(term: Term, number: int) -> bool:
     symbol = as_symbol(term)
     return str(symbol.op).startswith(f"{number} : ") if symbol else term == number
+
+
+def as_number(term: Term) -> Term:
+    """Return the number that a wide integer constant is, or else `term`."""
+    symbol = as_symbol(term)
+    found = re.fullmatch(r"(\d+) : i(?:32|64)", str(symbol.op)) if symbol else None
+    return int(found[1]) if found else term
+
+
+def _is_small(term: Term) -> bool:
+    """Only a counter has bounds and is no index."""
+    return at_most(0, term) and at_most(term, 2**30)

@@ -118,6 +118,11 @@ def transposed(walk: Walk, op: Op) -> None:
     _gives(walk, op, _view(walk, parent, window), tuple(sizes[dim] for dim in order))
 
 
+def relayed(walk: Walk, op: Op) -> None:
+    """Make the result of an op that only adds or drops dimensions of size 1 its operand."""
+    _gives(walk, op, _operand(walk, op, 0).version, op.results[0].type.shape)
+
+
 @_means(OPENS, "tensor.dim", "tensor.rank")
 def _query(walk: Walk, op: Op) -> None:
     walk.source[op.results[0]] = shapes.queried(walk, op, _operand(walk, op, 0).shape)

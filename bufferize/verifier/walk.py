@@ -11,6 +11,7 @@ from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op, Value
 from bufferize.verifier.equalities import Equalities
 from bufferize.verifier.programs import Programs
+from bufferize.verifier.scalars import as_number
 from bufferize.verifier.signatures import Signature
 from bufferize.verifier.terms import Symbol, Term, as_symbol, at_most, size_symbol
 from bufferize.verifier.trace import (
@@ -81,6 +82,10 @@ class Walk:
 
     def terms(self, op: Op, start: int = 0) -> list[Term]:
         return [self.term(use.value) for use in op.uses[start:]]
+
+    def bounds(self, loop: Op) -> list[Term]:
+        """Return the bounds and the step of a `scf.for`, whatever their type."""
+        return [as_number(self.term(use.value)) for use in loop.uses[:3]]
 
     def tensor(self, value: Value) -> Tensor:
         tensor = self.source[value]

@@ -29,6 +29,16 @@ def are_apart(a: Place, part: Part, b: Place, how: int | Construct, since: int) 
     return any(needed.misses(shifted(window, since) if since else window) for window in written)
 
 
+def misses_other_threads(a: Place, part: Part, b: Place, region: Construct) -> bool:
+    """Say whether `part` of `a`, which one thread needs, is apart from the `b` of all others."""
+    if a.root is not b.root:
+        return _slots_apart(a.root, b.root, region.start)
+    needed = compose(a.window, part.focus)
+    if needed.born < region.start and max(part.births, default=0) < region.start:
+        return True  # It is the same for all threads, so each has been shown to miss it.
+    return any(_tiles_apart(region, needed, each.window) for each in (b, *b.bases))
+
+
 def surely_overlap(a: Place, part: Part, b: Place) -> bool:
     """Say whether places that are not known to be apart are known not to be."""
     if a.root is not b.root:
@@ -63,12 +73,15 @@ def _is_fixed(lower: list[Term], upper: list[Term]) -> bool:
 
 
 def _within_shares(region: Construct, a: Place, b: Place) -> bool:
-    """The source is undefined if two threads contribute to the same element."""
+    """Threads may contribute equal elements twice. They race only if they read them meanwhile.
+
+    If the source works in its shared output, that is its own business.
+    """
     for base in (a.root.whole, *a.bases):
         outer = ALL if base is a.root.whole else base.window
         if outer.born < region.start:
             shares = [(k, compose(outer, window)) for k, window in region.shares]
             xs, ys = ({k for k, share in shares if within(p.window, share)} for p in (a, b))
-            if xs & ys:
+            if xs & ys & region.worked_in or (xs & ys and a.root not in region.roots_read):
                 return True
     return False

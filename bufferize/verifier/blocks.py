@@ -317,7 +317,10 @@ class BlockWalk:
         walk, shared = self._walk, op.uses[1].value
         old = walk.contributed.get(shared) or walk.tensor(shared)
         walk.contributed[shared], window = tensors.inserted(walk, op, old)
-        walk.trace.scope.construct.shares.append((shared.index, window))
+        region = walk.trace.scope.construct
+        region.shares.append((shared.index, window))
+        if any(use.op.name not in (op.name, "tensor.dim") for use in shared.uses):
+            region.worked_in.add(shared.index)
 
 
 def _does_work(op: Op) -> bool:

@@ -45,6 +45,23 @@ def find_faults(programs: Programs, traces: Mapping[Op, Trace]) -> list[Fault]:
     return [Fault(str(what), int(at), int(cause), bool(sure)) for what, at, cause, sure in rows]
 
 
+def _note_reads(trace: Trace, regions: Mapping[int, Construct]) -> None:
+    """Give each `scf.forall` the roots that its threads may read."""
+    if not any(region.shares for region in regions.values()):
+        return
+    inputs: defaultdict[Root, set[Root]] = defaultdict(set)
+    for _, join, place in trace.rows["edge_gives"]:
+        inputs[join].add(place.root)
+    reads = [(point, place) for point, _, place, _ in trace.needs()]
+    for point, place in (*reads, *((point, source) for point, source, _ in trace.copies)):
+        for region in (scope.construct for scope in trace.moments[point].scope.chain()):
+            pending = [place.root] if region.shares else []
+            while pending:
+                if (root := pending.pop()) not in region.roots_read:
+                    region.roots_read.add(root)
+                    pending += inputs[root]
+
+
 class _Numbers(dict[Hashable, Any]):
     """Gives each object a number when it is first asked for. Numbers and text stay as they are."""
 
@@ -100,6 +117,7 @@ class _Facts:
         regions = {each.start: each for each in trace.constructs if each.is_parallel}
         regions = regions if programs.options.check_parallel_regions else {}
         self._regions |= regions
+        _note_reads(trace, regions)
         for point in points if regions else ():
             around = (scope.construct for scope in trace.moments[point].scope.chain())
             rows["parallel"] += [(point, each.start) for each in around if each.is_parallel]
@@ -123,6 +141,9 @@ class _Facts:
         for question in questions:
             a, part, b = (self._numbers.objects[int(cell)] for cell in question[:3])
             how, since = map(int, question[3:])
-            if not answers.are_apart(a, part, b, self._regions.get(how, how), since):
+            if how < 0:
+                if not answers.misses_other_threads(a, part, b, self._regions[-how]):
+                    rows.append((*question, 0))
+            elif not answers.are_apart(a, part, b, self._regions.get(how, how), since):
                 rows.append((*question, int(not since and answers.surely_overlap(a, part, b))))
         return rows

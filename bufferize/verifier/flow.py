@@ -315,6 +315,7 @@ class Flow:
         last = Edge(trace.tick())
         last.to = past.to = trace.close(construct)
         construct.edges += [entry, past, last]
+        trace.add("thread_entry", construct.start, entry)
         for result, value, init in zip(source.results, shared, inits, strict=True):
             new = walk.contributed.get(value) or walk.tensor(value)
             self._continues(result, init, {past: init.version, last: new.version})

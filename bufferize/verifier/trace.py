@@ -131,6 +131,9 @@ class Construct:
     shares: list[tuple[int, Window]] = field(default_factory=list)
     """The windows that a thread contributes, each with the number of its shared output."""
     is_parallel: bool = False
+    worked_in: set[int] = field(default_factory=set)
+    """The shared outputs that the source's threads do more with than contribute to."""
+    roots_read: set[Root] = field(default_factory=set)
 
 
 @dataclass(eq=False)

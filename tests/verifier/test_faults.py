@@ -91,6 +91,38 @@ THREADS = Pair(
 )
 RACE = THREADS.changed("%b = memref.alloc() : &4", "%b = memref.cast %shared : &4 to &4")
 
+TILES = Pair(
+    """func.func @f(%t: $3) -> $3 {
+      %r = scf.forall (%i) in (2) shared_outs(%shared = %t) -> $3 {
+        %s = tensor.extract_slice %t[%i] [2] [1] : $3 to $2
+        %own = tensor.empty() : $2
+        %a = linalg.add ins(%s, %s : $2, $2) outs(%own : $2) -> $2
+        %m = linalg.mul ins(%a, %a : $2, $2) outs(%own : $2) -> $2
+        scf.forall.in_parallel {
+          tensor.parallel_insert_slice %m into %shared[%i] [2] [1] : $2 into $3 ~put
+        } ~end
+      } ~threads
+      return %r : $3
+    }""",
+    """func.func @f(%t: &3) -> &3 {
+      %b = memref.alloc() : &3
+      memref.copy %t, %b : &3 to &3 ~threads
+      scf.forall (%i) in (2) {
+        %s = memref.subview %t[%i] [2] [1] : &3 to &2@?
+        %w = memref.subview %b[%i] [2] [1] : &3 to &2@?
+        %own = memref.alloc() : &2
+        %first = memref.cast %own : &2 to &2@?
+        linalg.add ins(%s, %s : &2@?, &2@?) outs(%first : &2@?) ~a
+        linalg.mul ins(%first, %first : &2@?, &2@?) outs(%w : &2@?) ~m
+      } ~threads
+      return %b : &3
+    }""",
+)
+OWN_TILES = TILES.both(
+    "%own = tensor.empty() : $2", "%own = tensor.extract_slice %shared[%i] [2] [1] : $3 to $2"
+)
+IN_INIT = "memref.alloc() : &3", "memref.cast %t : &3 to &3"
+
 NAMED = Pair(
     """func.func @f(%m: &4) -> (i32, i32) {
       %t = bufferization.to_tensor %m restrict : &4 to $4
@@ -288,6 +320,9 @@ FAULTS = {
         NAMED.changed("memref.alloc() : &4", "memref.cast %m : &4 to &4"),
         "foreign-write",
     ),
+    "tiles that overlap what is read": (TILES, TILES.changed(*IN_INIT), "race"),
+    "the same, in the shared output": (OWN_TILES, OWN_TILES.changed(*IN_INIT), "race"),
+    "a temporary in tiles that overlap": (TILES, TILES.changed("%own : &2 ", "%w : &2@? "), "race"),
     "a write by a callee": (CALL, CALL.changed(*ALIASED), "overwritten"),
     "a size that only the output has": (SIZED, SIZED.changed("(%n)", "(%other)"), "differs"),
     "a copy onto itself": (

@@ -32,7 +32,7 @@ def are_apart(a: Place, part: Part, b: Place, how: int | Construct, since: int) 
 def misses_other_threads(a: Place, part: Part, b: Place, region: Construct) -> bool:
     """Say whether `part` of `a`, which one thread needs, is apart from the `b` of all others."""
     if a.root is not b.root:
-        return _slots_apart(a.root, b.root, region.start)
+        return slots_apart(a.root, b.root, region.start)
     needed = compose(a.window, part.focus)
     if needed.born < region.start and max(part.births, default=0) < region.start:
         return True  # It is the same for all threads, so each has been shown to miss it.

@@ -68,7 +68,7 @@ def _add_values(outline: Outline, facts: OpFacts) -> None:
 def _add_shapes(op: Op, facts: OpFacts) -> None:
     arguments = (value for region in op.regions for b in region.blocks for value in b.arguments)
     for value in (*arguments, *op.results) if op.regions else op.results:
-        if None in (value.type.shape or ()) and value not in facts.with_shape:
+        if None in (value.type.shape or ()):
             facts.sized(value)
 
 

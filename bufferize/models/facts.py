@@ -24,7 +24,6 @@ class OpFacts:
         self.options = options
         self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self.with_tensors: set[Op] = set()
-        self.with_shape: set[Value] = set()
         self.memo: dict[Any, Any] = {}
         """What models have worked out once for many ops."""
         self._updated: dict[int, Value] = {}
@@ -67,7 +66,8 @@ class OpFacts:
 
     def places(self, source: Use, window: Window | None, whole: Value) -> None:
         """The op moves or embeds `source` to `window` of `whole`, or to all of it."""
-        self.add("model_place", source, window.layout_in(whole.type.shape) if window else 0)
+        layout = window.layout_in(whole.type.shape) if window else 0
+        self.add("model_place", source, layout, self.shapes.born(chain(*window or ())))
 
     def uniform(self, value: Value, scalar: Handle | None = None) -> None:
         """All elements of `value` are `scalar`, or one constant."""
@@ -84,12 +84,10 @@ class OpFacts:
         is_encoded = self.options.use_encoding_for_memory_space
         return str(value.type.encoding or "") if is_encoded else ""
 
-    def sized(self, value: Value, inputs: Iterable[Size] = ()) -> None:
-        """State when the sizes of `value` are known, and the `inputs` that its op also needs."""
+    def sized(self, value: Value) -> None:
+        """State when the dynamic sizes of `value` are known."""
         sizes = dims(value)
-        number = self.shapes.number(sizes) if None in value.type.shape else 0
-        self.add("model_shape", value, number, self.shapes.born([*sizes, *inputs]))
-        self.with_shape.add(value)
+        self.add("model_shape", value, self.shapes.number(sizes), self.shapes.born(sizes))
 
     def is_all(self, window: Window, value: Value) -> bool:
         """Say whether `window` is known to be all of `value`."""

@@ -103,7 +103,6 @@ class Concat(OpModel):
         for use, window in windows.items():
             facts.add("model_embeds", use, result)
             facts.places(use, window, result)
-        facts.sized(result, (size for window in windows.values() for size in window.sizes))
         self._describe_prefix(op, facts)
 
     @staticmethod
@@ -174,7 +173,6 @@ class Pad(OpModel):
             facts.places(source, window, result)
             if not self._is_constant(op):
                 facts.add("model_copied", source)
-        facts.sized(result, (*window.offsets, *window.sizes))
 
     @staticmethod
     def _widths(op: Op) -> tuple[list[Index], list[Index]]:

@@ -19,11 +19,16 @@ class Outline:
     """The ops of a module that touch one kind of type, with all ops that enclose them.
 
     `read_type` returns None for the types that are not followed. Ops named in `keep` are always
-    included, and the rest are in `others`. The same IR always gets the same ids.
+    included, and the rest are in `others`. The same IR always gets the same ids. The regions of an
+    op that `skips` accepts are not looked at.
     """
 
     def __init__(
-        self, module: Module, read_type: Callable[[Handle], Any], keep: Container[str] = ()
+        self,
+        module: Module,
+        read_type: Callable[[Handle], Any],
+        keep: Container[str] = (),
+        skips: Callable[[Op], bool] | None = None,
     ) -> None:
         self.module = module
         self.ops: list[Op] = []
@@ -31,6 +36,7 @@ class Outline:
         self.values: list[Value] = []
         self._read_type = read_type
         self._keep = keep
+        self._skips = skips
         self._types: dict[Handle, Any] = {}
         self._defined: dict[Handle, Value | int] = {}
         self._symbols: dict[tuple[Op, str], Op] | None = None
@@ -133,7 +139,7 @@ class Outline:
             op.results = self._define(handle.results, op, block)
             self._add_uses(op)
             self.ops.append(op)
-            if len(handle.regions):
+            if len(handle.regions) and not (self._skips and self._skips(op)):
                 yield self._walk_regions(op)
             else:
                 op.end = self._next()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple, cast
 
 from bufferize.datalog import Row, evaluate, load_program
@@ -19,6 +20,7 @@ from bufferize.support.rules_path import RULES
 Rows = list[tuple[int, ...]]
 
 _ALWAYS_OUTLINED = ops.BRANCHES | {"func.call", "func.func"}
+_ON_SCALARS = ("arith.", "math.", "linalg.yield", "linalg.index")
 
 
 class _Scope(NamedTuple):
@@ -38,7 +40,7 @@ class Facts:
     def __init__(
         self, module: Module, allocations: Sequence[Handle] = (), skipped: Container[Handle] = ()
     ) -> None:
-        self.outline = Outline(module, _read_type, _ALWAYS_OUTLINED)
+        self.outline = Outline(module, _read_type, _ALWAYS_OUTLINED, _only_computes)
         self.edges: list[Edge] = []
         self.blocks: dict[int, Block] = {}
         self.missing_arms: dict[int, Op] = {}
@@ -216,6 +218,8 @@ class Facts:
                 self._add("external_shares", callee.id, result.index, earlier.index)
 
     def _view(self, op: Op) -> None:
+        if op.name != "memref.reshape":  # That reads its table of sizes.
+            self._add("op_inert", op.id)
         for result in op.results:
             self._add("use_viewed", op.use(result.index).id, result.id)
             if op.name in ops.VIEWS:
@@ -254,7 +258,9 @@ class Facts:
 
     def _other(self, op: Op) -> None:
         buffers = [use for use in op.uses if isinstance(use.value.type, MemRef)]
-        if op.name in ops.KEEPERS:
+        if op.name in ops.SHAPE_QUERIES:
+            self._add("op_inert", op.id)
+        elif op.name in ops.KEEPERS:
             self._keep(op.uses, ops.KEEPERS[op.name])
         elif op.dialect not in ops.DIALECTS and op.name not in self._described:
             self._keep(op.uses if _may_hold_tensors(op) else buffers, "unknown op")
@@ -290,6 +296,15 @@ class Facts:
 
 def _read_type(type: Handle) -> MemRef | Tensor | None:
     return read_memref(type) or read_tensor(type)
+
+
+def _only_computes(op: Op) -> bool:
+    """Say whether `op` is a linalg op whose body has no buffers. Most ops are in such bodies."""
+    if op.dialect != "linalg" or any("memref" in use.value.type.element for use in op.uses):
+        return False
+    operations = op.handle.regions[0].blocks[0].operations
+    inner = (each.operation.name for each in islice(operations, len(operations)))
+    return all(name.startswith(_ON_SCALARS) for name in inner)
 
 
 def _may_overlap(a: Value, b: Value) -> bool:

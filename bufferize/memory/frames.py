@@ -136,10 +136,10 @@ class Frames:
         asked, element = value.op.attribute("alignment"), element_bytes(value.type.element) or 1
         alignment = max(1 if asked is None else int(asked.value), element & -element)
         unit = element * prod(n for n in value.type.shape if n is not None)
-        certain = self._certain.get(value.id)
-        return Piece(
-            value.op, self._bytes[value], unit, alignment, first, last, slot, None, certain
-        )
+        piece = Piece(value.op, self._bytes[value], unit, alignment, first, last, slot)
+        piece.certain = self._certain.get(value.id)
+        piece.certain_slot = self._certain.get(slot) if slot != value.id else None
+        return piece
 
     def _lend(self, caller: Op, call: Op) -> None:
         """Each block that the callee takes is a piece of the frame that the call is in."""

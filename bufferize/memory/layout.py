@@ -20,7 +20,7 @@ class Piece:
     """What `op` needs from `first` to `last`: a buffer, or the `inner` block of a callee or thread.
 
     `bytes` is a multiple of `unit`. Pieces with one `slot` are never in use together. `certain` is
-    the part of the range that no plan could avoid.
+    a part of the range that no plan could avoid, and `certain_slot` is one for the whole slot.
     """
 
     op: Op
@@ -32,6 +32,7 @@ class Piece:
     slot: Hashable = None
     inner: Block | None = None
     certain: tuple[int, int] | None = None
+    certain_slot: tuple[int, int] | None = None
 
 
 @dataclass(eq=False)
@@ -143,14 +144,13 @@ def _bound(blocks: list[Block], alignment: int) -> None:
         for block in blocks:
             block.bound = None
         return
-    pieces = (piece for block in blocks for piece, _ in block.pieces)
-    total = lower_bound(
-        [
-            Item(sample(padded(piece, alignment)), *piece.certain)
-            for piece in pieces
-            if piece.certain and piece.certain[0] <= piece.certain[1]
-        ]
-    )
+    needs: dict[Hashable, Item] = {}
+    for piece in (piece for block in blocks for piece, _ in block.pieces):
+        for key, span in ((piece, piece.certain), (piece.slot, piece.certain_slot)):
+            if span and span[0] <= span[1]:
+                item = Item(sample(padded(piece, alignment)), *span)
+                needs[key] = max(item, needs.get(key, item))
+    total = lower_bound(list(needs.values()))
     for block in reversed(blocks):
         block.bound = total if block is blocks[0] else min(total, sample(block.bytes))
         total -= block.bound

@@ -84,13 +84,13 @@ class Frames:
         for size in map(formulas.upper_bound, self.graph.sizes[function].shape(value)):
             if size is None or not self.graph.is_known(function, size):
                 return
-            factors.append(formulas.apply("max", size, 0))
+            factors.append(formulas.apply("max", 0, size))
         self._bytes[value] = prod(sorted([*factors, bytes], key=lambda n: isinstance(n, int)))
 
     def _count_threads(self, op: Op, function: Op) -> None:
         counts = []
         for low, high, step in self.graph.sizes[function].bounds(op):
-            span = formulas.apply("max", high + low * -1, 0)
+            span = formulas.apply("max", 0, high + low * -1)
             if not (isinstance(step, int) and step > 0 and self.graph.is_known(function, span)):
                 return
             counts.append(Count(low, step, formulas.quotient(span + (step - 1), step)))

@@ -31,6 +31,8 @@ def are_apart(a: Place, part: Part, b: Place, how: int | Construct, since: int) 
 
 def misses_other_threads(a: Place, part: Part, b: Place, region: Construct) -> bool:
     """Say whether `part` of `a`, which one thread needs, is apart from the `b` of all others."""
+    if in_own_share(region, a.root, b.root):
+        return True
     if a.root is not b.root:
         return slots_apart(a.root, b.root, region.start)
     needed = compose(a.window, part.focus)

@@ -77,7 +77,7 @@ def _is_share(walk: Walk, op: Op, start: Term, bytes: Term, room: Term) -> bool:
     for counter, low, high, step in zip(counters, *bounds, strict=True):
         if not (isinstance(step, int) and step > 0):
             return False
-        trips = scalars.quotient(scalars.extreme(False, [high - low, 0]) + (step - 1), step)
+        trips = scalars.quotient(scalars.clamp(high - low) + (step - 1), step)
         number = number * trips + scalars.quotient(walk.term(counter) - low, step)
         threads *= trips
     return start == number * bytes and room == threads * bytes

@@ -126,6 +126,8 @@ class Scalars:
         if name in _AFFINE:
             operands = affine_terms(op.attribute("map").value, operands, self._divide)
             return [self.extreme(name.endswith("min"), operands)]
+        if is_index and name == "arith.maxsi" and operands[0] == 0:
+            return [self.clamp(operands[1])]
         if is_index and name in ("arith.minsi", "arith.maxsi"):
             return [self.extreme("min" in name, operands)]
         if is_index and name == "arith.index_cast" and _is_small(operands[0]):
@@ -135,6 +137,8 @@ class Scalars:
 
     def again(self, op: Hashable, operands: Sequence[Term]) -> Term:
         """Apply the `op` of a symbol to other operands."""
+        if op == "clamp":
+            return self.clamp(*operands)
         if op in ("min", "max"):
             return self.extreme(op == "min", operands)
         if op in ("mod", "floordiv", "ceildiv"):
@@ -181,8 +185,14 @@ class Scalars:
         (symbol.upper if is_least else symbol.lower)[:] = terms
         if not is_least and 0 not in terms and any(map(is_size, terms)):
             symbol.lower.append(0)
-        if not is_least and len(terms) == 2 and terms[1] == 0:
-            self.clamps[terms[0]] = symbol.term
+        return symbol.term
+
+    def clamp(self, term: Term) -> Term:
+        """Return `maxsi(0, term)`. It is never simplified, so a callee and its caller agree."""
+        if isinstance(term, int):
+            return max(0, term)
+        symbol = self._symbol("clamp", (term,))
+        symbol.lower[:], self.clamps[term] = [0, term], symbol.term
         return symbol.term
 
 

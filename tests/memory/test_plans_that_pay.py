@@ -163,6 +163,17 @@ def test_callees_take_temporaries_and_results_from_their_caller():
     assert len(re.findall(r"memref\.alloc\b", compiled.text)) == 1
 
 
+def test_a_callee_may_be_given_a_computed_size():
+    body = """%n = tensor.dim %t, %c0 : $D
+    %m = arith.subi %n, %c1 : index
+    %s = tensor.extract_slice %t[1] [%m] [1] : $D to $D
+    %r = call @outer(%s) : ($D) -> $D
+    %x = tensor.extract %r[%c1] : $D
+    return %x : i32"""
+    compiled, _ = planned(CALLEES + function("%t: $D", body), ([[2, 5, 7]], [112]))
+    assert len(re.findall(r"memref\.alloc\b", compiled.text)) == 1
+
+
 def test_a_callee_allocates_the_result_that_its_caller_returns():
     body = "%r = call @outer(%t) : ($D) -> $D\nreturn %r : $D"
     planned(CALLEES + function("%t: $D", body), ([[1, 2, 3]], [[16, 32, 48]]))

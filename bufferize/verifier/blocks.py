@@ -171,6 +171,8 @@ class BlockWalk:
         if is_asked:
             self._advance(self._find(op) or 0)
         buffers.free(walk, op, guard, is_asked)
+        if source is not None and source.name == "memref.dealloc":
+            walk.trace.add("free_named", walk.trace.now)
 
     def _pair(self, source: Op, op: Op) -> None:
         self._is_paired, self._walk.trace.source = True, source

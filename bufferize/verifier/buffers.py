@@ -175,7 +175,9 @@ def write(walk: Walk, buffer: Buffer, place: Place | None = None) -> int:
     """Note a write to `buffer`, or to `place` within it."""
     if buffer.is_read_only:
         raise walk.mismatch("the output writes a buffer that it calls read_only", wrong=True)
-    return walk.trace.write(place or buffer.place)
+    point = walk.trace.write(place or buffer.place)
+    walk.written.append((point, place or buffer.place))
+    return point
 
 
 def is_copy(op: Op) -> bool:

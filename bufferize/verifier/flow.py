@@ -183,7 +183,8 @@ class Flow:
                 inputs = [walk.tensor(a.source[value.index - first]) for a in arrivals]
                 self._tensor_join(value, walk.buffer(twin), inputs)
             else:
-                walk.source[value] = Name(walk.buffer(twin))
+                walk.source[value] = name = Name(walk.buffer(twin))
+                self._trace.add("name_joins", name, self._entered[target], walk.buffer(twin).place)
         for arrival in arrivals:
             self._arrive(target, arrival)
 

@@ -14,6 +14,7 @@ def origin(walk: Walk, buffer: Buffer, is_own: bool) -> Name:
     name = Name(buffer)
     if is_own:
         walk.trace.created.append((walk.trace.tick(), name, buffer.place))
+        walk.trace.add("name_allocated", walk.trace.now, buffer.place)
     else:
         walk.trace.add("name_from", name, 0)
     return name

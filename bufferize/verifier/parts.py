@@ -50,7 +50,8 @@ class Part(NamedTuple):
 
     def inside(self, window: Window) -> Part:
         """Take this as a part of `window`, and return it as a part of the whole."""
-        return Part(compose(window, self.focus), tuple(compose(window, h) for h in self.holes))
+        holes = () if self.holes and window.may_repeat else self.holes
+        return Part(compose(window, self.focus), tuple(compose(window, hole) for hole in holes))
 
 
 WHOLE = Part()

@@ -13,7 +13,7 @@ from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import Tensor as TensorType
 from bufferize.verifier import memory, shapes
-from bufferize.verifier.terms import Term, at_most, product
+from bufferize.verifier.terms import Term, at_most, product, symbols
 from bufferize.verifier.trace import Shape, Tensor, Version
 from bufferize.verifier.walk import Walk
 from bufferize.verifier.windows import ALL, Window, cut
@@ -254,6 +254,9 @@ def inserted(walk: Walk, op: Op, old: Tensor) -> tuple[Tensor, Window]:
     """Return `old` after an `insert_slice`, and the window."""
     (piece, shape), slice = _operand(walk, op, 0), walk.slice(op, 2)
     walk.given(walk.sizes(shape), shapes.sliced(op, slice[1], op.uses[0].value.type.shape))
+    for stride in slice[2]:
+        for symbol in symbols(stride):
+            symbol.nonzero.append(stride)
     window = walk.window(old.shape, slice)
     return _update(walk, old, window, piece), window
 

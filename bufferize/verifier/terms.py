@@ -14,10 +14,10 @@ _numbers = count(1)
 class Symbol:
     """A scalar that is known from the point `born` on, and lies within each of its bounds.
 
-    `op` and `operands` say how it is computed, if it is.
+    `op` and `operands` say how it is computed, if it is. The terms `nonzero` contain it.
     """
 
-    __slots__ = ("born", "id", "lower", "op", "operands", "term", "upper")
+    __slots__ = ("born", "id", "lower", "nonzero", "op", "operands", "term", "upper")
 
     def __init__(self, born: int, op: Hashable = None, operands: tuple[Term, ...] = ()) -> None:
         self.id = next(_numbers)
@@ -26,6 +26,7 @@ class Symbol:
         self.operands = operands
         self.lower: list[Term] = []
         self.upper: list[Term] = []
+        self.nonzero: list[Term] = []
         self.term = Polynomial({(self,): 1})
 
     def __lt__(self, other: Symbol) -> bool:
@@ -129,6 +130,16 @@ def is_size(term: Term) -> bool:
 def at_most(a: Term, b: Term) -> bool:
     """Say whether `a <= b` follows from the bounds of the symbols."""
     return _is_natural(b - a, _DEPTH)
+
+
+def is_nonzero(term: Term) -> bool:
+    """Say whether `term` is known not to be 0."""
+    if isinstance(term, int):
+        return term != 0
+    if at_most(1, term) or any(term in symbol.nonzero for symbol in symbols(term)):
+        return True
+    is_product = len(term.monomials) == 1 and as_symbol(term) is None
+    return is_product and all(is_nonzero(symbol.term) for symbol in symbols(term))
 
 
 def _is_natural(term: Term, depth: int) -> bool:

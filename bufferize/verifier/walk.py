@@ -69,6 +69,8 @@ class Walk:
         self._copied_from: dict[Place, Place] = {}
         self.inserted_at: defaultdict[Term, set[Term]] = defaultdict(set)
         """The sizes of the dimensions in which the source inserts an element at each index."""
+        self.written: list[tuple[int, Place]] = []
+        """The writes that put tensors into buffers."""
         self._stored: list[tuple[Term, Term, int]] = []
         self._claims: list[_Claim] = []
         self._equalities = Equalities(self.scalars)
@@ -193,6 +195,10 @@ class Walk:
                 self._stored.append((size, index, self.trace.tick()))
 
     def check_claims(self) -> None:
+        for point, place in self.written:
+            if place.window.may_repeat:
+                message = "the output writes a view whose stride may be 0"
+                raise Mismatch(message, *self.trace.moments[point][1:])
         for size, index, point in self._stored:
             scope, source, output = self.trace.moments[point]
             sizes = (self._normal(each, scope) for each in self.inserted_at[index])

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Sequence
 from itertools import product as combinations
 from typing import NamedTuple
 
-from bufferize.verifier.terms import Term, at_most, product, symbols
+from bufferize.verifier.terms import Term, at_most, is_nonzero, product, symbols
 
 _ENUMERATED = 4096
 """Static windows of up to this many elements are compared element by element, if all else fails."""
@@ -68,6 +68,11 @@ class Window:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Window) and self.key == other.key
+
+    @property
+    def may_repeat(self) -> bool:
+        """Whether a stride may be 0, so that the window has one element several times."""
+        return not all(is_nonzero(range.step) for box in self.path for range in box.ranges)
 
     @property
     def is_empty(self) -> bool:

@@ -123,6 +123,84 @@ OWN_TILES = TILES.both(
 )
 IN_INIT = "memref.alloc() : &3", "memref.cast %t : &3 to &3"
 
+STRIDE_0 = Pair(
+    """func.func @f(%t: $4) -> i32 {
+      %s = tensor.extract_slice %t[1] [4] [0] : $4 to $4
+      %new = tensor.insert %k1 into %s[%c0] : $4
+      %x = tensor.extract %new[%c1] : $4
+      return %x : i32
+    }""",
+    """func.func @f(%t: &4) -> i32 {
+      %s = memref.subview %t[1] [4] [0] : &4 to &4@1/0
+      %b = memref.alloc() : &4
+      memref.copy %s, %b : &4@1/0 to &4 ~new
+      memref.store %k1, %b[%c0] : &4 ~new
+      %x = memref.load %b[%c1] : &4
+      return %x : i32
+    }""",
+)
+
+FREES = Pair(
+    """func.func @f() {
+      %a = bufferization.alloc_tensor() : $4
+      %b = bufferization.alloc_tensor() : $4
+      bufferization.dealloc_tensor %a : $4 ~first
+      bufferization.dealloc_tensor %b : $4 ~second
+      return
+    }""",
+    """func.func @f() {
+      %a = memref.alloc() : &4
+      %b = memref.alloc() : &4
+      memref.dealloc %a : &4 ~first
+      memref.dealloc %b : &4 ~second
+      return
+    }""",
+)
+
+STAGED = Pair(
+    """func.func @f() -> i32 {
+      %a = memref.alloc() : &4
+      memref.store %k1, %a[%c0] : &4 ~first
+      %t = bufferization.to_tensor %a restrict : &4 to $4
+      %b = memref.alloc() : &4
+      memref.store %k2, %b[%c0] : &4 ~second
+      %x = tensor.extract %t[%c0] : $4
+      return %x : i32
+    }""",
+    """func.func @f() -> i32 {
+      %arena = memref.alloc() : memref<32xi8>
+      %a = memref.view %arena[%c0][] : memref<32xi8> to &4
+      memref.store %k1, %a[%c0] : &4 ~first
+      %b = memref.view %arena[%c16][] : memref<32xi8> to &4
+      memref.store %k2, %b[%c0] : &4 ~second
+      %x = memref.load %a[%c0] : &4
+      return %x : i32
+    }""",
+)
+
+CARRIED = Pair(
+    """func.func @f(%m: &4, %n: index, %t: $4) {
+      %r = scf.for %i = %c0 to %n step %c1 iter_args(%old = %m) -> &4 {
+        %k = arith.index_cast %i : index to i32
+        %full = linalg.fill ins(%k : i32) outs(%t : $4) -> $4
+        %new = bufferization.to_buffer %full read_only : $4 to &4
+        %x = memref.load %old[%c0] : &4
+        scf.yield %new : &4
+      } ~loop
+      return
+    }""",
+    """func.func @f(%m: &4, %n: index, %t: &4) {
+      %r = scf.for %i = %c0 to %n step %c1 iter_args(%old = %m) -> &4 {
+        %k = arith.index_cast %i : index to i32
+        %b = memref.alloc() : &4
+        linalg.fill ins(%k : i32) outs(%b : &4) ~full
+        %x = memref.load %old[%c0] : &4
+        scf.yield %b : &4
+      } ~loop
+      return
+    }""",
+)
+
 NAMED = Pair(
     """func.func @f(%m: &4) -> (i32, i32) {
       %t = bufferization.to_tensor %m restrict : &4 to $4
@@ -323,6 +401,10 @@ FAULTS = {
     "tiles that overlap what is read": (TILES, TILES.changed(*IN_INIT), "race"),
     "the same, in the shared output": (OWN_TILES, OWN_TILES.changed(*IN_INIT), "race"),
     "a temporary in tiles that overlap": (TILES, TILES.changed("%own : &2 ", "%w : &2@? "), "race"),
+    "no copy of a repeated element": (STRIDE_0, STRIDE_0.without("memref.copy"), "not-followed"),
+    "two tensors freed as one": (FREES, FREES.changed("loc %b", "loc %a"), "use-after-free"),
+    "two memrefs in one slot": (STAGED, STAGED.changed("%c16", "%c0"), "overwritten"),
+    "a memref of the iteration before": (CARRIED, CARRIED.changed(*ALIASED), "foreign-write"),
     "a write by a callee": (CALL, CALL.changed(*ALIASED), "overwritten"),
     "a size that only the output has": (SIZED, SIZED.changed("(%n)", "(%other)"), "differs"),
     "a copy onto itself": (

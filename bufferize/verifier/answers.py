@@ -22,6 +22,8 @@ def are_apart(a: Place, part: Part, b: Place, how: int | Construct, since: int) 
         return _threads_apart(how, a, b)
     if how == _LOCKSTEP and a is b and not 0 < since <= a.window.born:
         return True
+    if a.window.path and part != Part() and are_apart(a, Part(), b, 0, since):
+        return True
     needed = part.inside(a.window) if a.window.path else part
     needed = earlier(needed, since) if since else needed
     # What is touched through a view lies in the view's base.

@@ -296,6 +296,8 @@ class BlockWalk:
         elif tensors.only_moves(op):
             if op.name in tensors.CLOSES:
                 tensors.CLOSES[op.name](walk, op)
+        elif op.name == "memref.alloc":
+            tensors.allocated_elsewhere(walk, op)
         elif op.name == "linalg.transpose" and op.results:
             tensors.transposed(walk, op)
         elif (

@@ -27,6 +27,7 @@ def pair(walk: Walk, name: Name, buffer: Buffer) -> None:
         (point, tensor), name.buffer = name.exports, buffer
         walk.same_shape(tensor.shape, buffer.shape)
         walk.trace.created.append((point, name, buffer.place))
+        walk.trace.rows["name_allocated"] += [(point, buffer.place)] * name.is_allocated
         walk.trace.read(tensor.version, buffer.place, point=point, touches=None)
         for version in walk.unbound.pop(name, ()):
             version.parent, version.is_made_of_others = None, False
@@ -65,8 +66,12 @@ def stores(walk: Walk, version: Version, place: Place) -> None:
 
 
 def materializes(walk: Walk, tensor: Tensor, name: Name, op: Op) -> None:
+    if name.buffer is None and name.is_allocated and walk.trace.copies:
+        point, _, target = walk.trace.copies[-1]
+        if walk.trace.moments[point].source is op:
+            pair(walk, name, Buffer(target, shape_of(name)))
     if name.buffer is None:
-        raise walk.mismatch("the destination is a to_buffer that the output has not used yet")
+        raise walk.mismatch("the destination is a memref that the output has not used yet")
     if isinstance(tensor.shape, tuple) and isinstance(name.buffer.shape, tuple):
         walk.given(tensor.shape, name.buffer.shape)
     if op.attribute("restrict") is not None:

@@ -294,6 +294,13 @@ def _to_buffer(walk: Walk, op: Op) -> None:
     walk.source[op.results[0]] = memory.exported(walk, _operand(walk, op, 0), is_read_only)
 
 
+def allocated_elsewhere(walk: Walk, op: Op) -> None:
+    """Let a `memref.alloc` that has no twin be the buffer that the output first uses for it."""
+    nothing = Tensor(_assembled(walk, []), _dynamic(walk, op, 0))
+    name = walk.source[op.results[0]] = memory.exported(walk, nothing, is_read_only=False)
+    name.is_allocated = True
+
+
 @_means(OPENS, "ml_program.global_load", "ml_program.global_load_const")
 def _load(walk: Walk, op: Op) -> None:
     _gives(walk, op, memory.loaded(walk, op), op.results[0].type.shape)

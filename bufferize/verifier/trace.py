@@ -113,6 +113,7 @@ class Name:
     origin: Name | None = None
     exports: tuple[int, Tensor] | None = None
     is_read_only: bool = False
+    is_allocated: bool = False
 
     @property
     def first(self) -> Name:

@@ -177,6 +177,7 @@ STAGED = Pair(
       return %x : i32
     }""",
 )
+HOISTED = STAGED.changed("%b", "%spare")
 
 CARRIED = Pair(
     """func.func @f(%m: &4, %n: index, %t: $4) {
@@ -403,6 +404,7 @@ FAULTS = {
     "a temporary in tiles that overlap": (TILES, TILES.changed("%own : &2 ", "%w : &2@? "), "race"),
     "no copy of a repeated element": (STRIDE_0, STRIDE_0.without("memref.copy"), "not-followed"),
     "two tensors freed as one": (FREES, FREES.changed("loc %b", "loc %a"), "use-after-free"),
+    "two hoisted memrefs in one slot": (HOISTED, HOISTED.changed("%c16", "%c0"), "overwritten"),
     "two memrefs in one slot": (STAGED, STAGED.changed("%c16", "%c0"), "overwritten"),
     "a memref of the iteration before": (CARRIED, CARRIED.changed(*ALIASED), "foreign-write"),
     "a write by a callee": (CALL, CALL.changed(*ALIASED), "overwritten"),

@@ -22,6 +22,7 @@ NEEDS = {
     "mlir": Need(f"MLIR's tools ({tools.HOW_TO_INSTALL})", tools.mlir_bin, required=True),
     "souffle": Need("souffle on PATH", lambda: shutil.which("souffle"), required=False),
     "gcc": Need("gcc on PATH", lambda: shutil.which("gcc"), required=True),
+    "llc": Need("llc, from Debian's llvm-22", tools.llc, required=True),
     "browser": Need("chromium on PATH", tools.chromium, required=True),
 }
 

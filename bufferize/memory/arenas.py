@@ -4,7 +4,7 @@ from bufferize.errors import BufferizeError
 from bufferize.ir.builder import Builder
 from bufferize.ir.module import Module
 from bufferize.memory import workspace
-from bufferize.memory.calls import function_of, is_entry, name_of
+from bufferize.memory.calls import ResultSizes, function_of, is_entry, name_of
 from bufferize.memory.carving import Carver
 from bufferize.memory.facts import Facts
 from bufferize.memory.formulas import Formula
@@ -31,13 +31,13 @@ class Planner:
         module: Module,
         alignment: int,
         engine: str,
-        result_sizes: workspace.ResultSizes | None = None,
+        result_sizes: ResultSizes | None = None,
     ) -> None:
         if alignment < 1 or alignment & (alignment - 1):
             message = f"the alignment of an arena must be a power of two, not {alignment}"
             raise BufferizeError(message)
         self._module, self._result_sizes = module, result_sizes
-        self._settings = alignment, result_sizes is not None, engine
+        self._settings = alignment, result_sizes, engine
         self.has_freed = False
 
     def run(self, frees: bool = False) -> Plan:

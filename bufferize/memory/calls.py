@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from functools import partial
 
 from bufferize.ir import ops
+from bufferize.ir.attributes import argument_attribute
 from bufferize.ir.nodes import Op
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
@@ -15,6 +16,12 @@ from bufferize.ir.types import read_memref
 from bufferize.memory import formulas
 from bufferize.memory.formulas import Formula, Node, Substitution
 from bufferize.memory.sizes import Sizes
+
+RESULT = "bufferize.result"
+"""Marks an out-parameter with the number of its result."""
+
+ResultSizes = Mapping[tuple[str, ...], Mapping[tuple[int, int], Formula]]
+"""For the path of each function, each dynamic size of a result, by its number and dimension."""
 
 _REFERENCE = re.compile(r'@(?:([\w$.]+)|")')
 
@@ -47,8 +54,10 @@ class CallGraph:
     that is `internal`, and all of them are in blocks whose ids are `reachable`.
     """
 
-    def __init__(self, outline: Outline, reachable: Container[int] = ()) -> None:
-        self.outline = outline
+    def __init__(
+        self, outline: Outline, reachable: Container[int] = (), results: ResultSizes | None = None
+    ) -> None:
+        self.outline, self._results = outline, results
         bodies = [op for op in outline.ops if op.name == "func.func" and _has_body(op)]
         self.callee: dict[Op, Op] = {}
         self.calls: dict[Op | None, list[Op]] = defaultdict(list)
@@ -74,7 +83,7 @@ class CallGraph:
         for function in self.functions:
             called = ((call, self.callee[call]) for call in self.calls[function])
             known = {call: self.sizes[each] for call, each in called if each not in self.recursive}
-            self.sizes[function] = Sizes(outline, function, known)
+            self.sizes[function] = Sizes(outline, function, known, partial(self._size, function))
         self._given = {each: Substitution(partial(self._passed, each)) for each in self.internal}
         for function in reversed(self.functions):  # Else `_passed` would recurse through callers.
             for index, type in enumerate(function.attribute("function_type").value.inputs):
@@ -83,6 +92,13 @@ class CallGraph:
                     self.is_known(function, size or formulas.argument(index, dim))
                 if function in self.internal and str(type) == "index":
                     self.is_known(function, formulas.argument(index, None))
+
+    def _size(self, function: Op, index: int, dim: int) -> Formula:
+        """A size function is not given the out-parameters, so their sizes come from `results`."""
+        mark = None if self._results is None else argument_attribute(function, index, RESULT)
+        if self._results is None or mark is None:
+            return formulas.argument(index, dim)
+        return self._results.get(path_of(function), {}).get((mark.value, dim), formulas.data())
 
     def reference(self, function: Op) -> Op | None:
         """Return an op other than a call that may name `function`."""

@@ -12,7 +12,7 @@ from bufferize.ir import ops
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.types import element_bytes
 from bufferize.memory import formulas
-from bufferize.memory.calls import CallGraph, function_of, is_entry
+from bufferize.memory.calls import CallGraph, ResultSizes, function_of, is_entry
 from bufferize.memory.facts import Facts
 from bufferize.memory.formulas import Formula
 from bufferize.memory.layout import Block, Piece, lay_out
@@ -41,12 +41,14 @@ class Count(NamedTuple):
 class Frames:
     """`blocks` has those of each function and parallel op. `lent` are those that a caller passes.
 
-    With `workspace`, every function takes its memory from its caller.
+    With `result_sizes`, every function takes its memory from its caller.
     """
 
-    def __init__(self, facts: Facts, alignment: int, workspace: bool, engine: str) -> None:
-        self.facts, self._alignment, self._workspace = facts, alignment, workspace
-        self.graph = CallGraph(facts.outline, facts.blocks)
+    def __init__(
+        self, facts: Facts, alignment: int, result_sizes: ResultSizes | None, engine: str
+    ) -> None:
+        self.facts, self._alignment, self._workspace = facts, alignment, result_sizes is not None
+        self.graph = CallGraph(facts.outline, facts.blocks, result_sizes)
         self.ops = {op.id: op for op in facts.outline.ops}
         self.values = {value.id: value for value in facts.outline.values}
         self.counts: dict[Op, list[Count]] = {}
@@ -59,7 +61,7 @@ class Frames:
         self._pieces: defaultdict[Op, list[tuple[str | None, int | None, Piece]]]
         self._pieces = defaultdict(list)
         self._stack_bytes = 0
-        wanted = (*_RELATIONS, *["value_unplanned"] * workspace)
+        wanted = (*_RELATIONS, *["value_unplanned"] * self._workspace)
         self.derived = facts.derive(wanted, engine, self._more_facts())
 
     def _more_facts(self) -> dict[str, list[Row]]:

@@ -84,6 +84,11 @@ def lay_out(like: Block, pieces: Sequence[Piece], results: Sequence[Piece] = ())
         _settle(block, placed if host is None else [(hosts[host], 0), *placed])
         blocks.append(block)
     _bound(blocks, alignment)
+    for block in blocks:
+        (piece, _), *others = block.pieces
+        # Padding only serves to align the next buffer.
+        if block.kind == "heap" and not others and block.bound is not None:
+            block.bytes, block.bound = piece.bytes, min(block.bound, sample(piece.bytes))
     return blocks
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import prod
 
 from bufferize.ir import ops
@@ -47,10 +47,19 @@ _SHAPED_LIKE = {
 
 
 class Sizes:
-    """The sizes in `function`. `callees` gives those of the function that each call calls."""
+    """The sizes in `function`. `callees` gives those of the function that each call calls.
 
-    def __init__(self, outline: Outline, function: Op, callees: Mapping[Op, Sizes]) -> None:
-        self._outline, self._callees = outline, callees
+    `parameter` gives each size of an argument, by the number of both.
+    """
+
+    def __init__(
+        self,
+        outline: Outline,
+        function: Op,
+        callees: Mapping[Op, Sizes],
+        parameter: Callable[[int, int], Formula],
+    ) -> None:
+        self._outline, self._callees, self._parameter = outline, callees, parameter
         self._entry = function.handle.regions[0].blocks[0]
         self._changing: set[tuple[Value, int]] = set()
         self._shapes: dict[Value, Shape]
@@ -72,7 +81,7 @@ class Sizes:
         if value not in self._shapes:
             is_argument = value.op is None and value.block.handle == self._entry
             count = len(static) * is_argument
-            self._define(value, [formulas.argument(value.index, dim) for dim in range(count)])
+            self._define(value, [self._parameter(value.index, dim) for dim in range(count)])
         return self._shapes[value]
 
     def returned(self, index: int) -> Shape:

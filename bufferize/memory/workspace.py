@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from bufferize.ir.attributes import argument_attribute, set_function_type
@@ -11,7 +10,15 @@ from bufferize.ir.builder import Builder
 from bufferize.ir.nodes import Op
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import MemRef, byte_size, read_memref, read_tensor
-from bufferize.memory.calls import CallGraph, function_of, is_entry, name_of, path_of
+from bufferize.memory.calls import (
+    RESULT,
+    CallGraph,
+    ResultSizes,
+    function_of,
+    is_entry,
+    name_of,
+    path_of,
+)
 from bufferize.memory.formulas import Formula, Prologue, varies
 from bufferize.memory.layout import Block
 from bufferize.memory.plan import Parameter, Signature
@@ -21,11 +28,7 @@ if TYPE_CHECKING:
 
 WORKSPACE = "bufferize.workspace"
 """Marks an argument that a plan has added. In a public function it names the size function."""
-RESULT = "bufferize.result"
 _DONATIONS = ("tf.aliasing_output", "iree.abi.output")
-
-ResultSizes = Mapping[tuple[str, ...], Mapping[tuple[int, int], Formula]]
-"""For the path of each function, each dynamic size of a result, by its number and dimension."""
 
 _OBSTACLES = {
     "size": "its size depends on data, or it has a layout or elements that bytes cannot stand for",

@@ -131,7 +131,7 @@ def test_each_memory_space_has_an_arena():
     module = parse(scratch("memref<4xf32>", "memref<4xf32, 1>", "memref<4xf32, 1>"))
     plan = plan_arenas(module)
     module.verify()
-    assert [(a.memory_space, a.bytes) for a in plan.arenas] == [(None, 64), ("1 : i64", 128)]
+    assert [(a.memory_space, a.bytes) for a in plan.arenas] == [(None, 16), ("1 : i64", 128)]
 
 
 def test_the_strictest_alignment_holds():

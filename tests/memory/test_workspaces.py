@@ -148,3 +148,15 @@ def test_the_arena_comes_from_the_allocation_callback():
     assert result.text.count("{mine}") == result.cost[1] == 1
     assert asked == [("memref<?xi8>", 1, 64)]
     result.gives(([[1, 2, 3]], [24]), modes=[{}])
+
+
+def test_a_size_that_is_read_off_a_result_is_one_of_the_inputs():
+    body = f"""%n = tensor.dim %t, %c0 : $D
+    {scaled("%r", "%t", "%n")}
+    %m = tensor.dim %r, %c0 : $D
+    {scaled("%a", "%r", "%m")}
+    {READ}
+    return %r, %x : $D, i32"""
+    result = compiled(function("%t: $D", body), out_params=True)
+    assert result.cost == (0, 0)
+    assert "memref.dim %arg0" in result.body("f_workspace_bytes")

@@ -43,6 +43,11 @@ def mlir_tool(name: str) -> Path:
     return directory / name
 
 
+def llc() -> str | None:
+    """Return the path of LLVM 22's code generator, if it is beside MLIR's tools or on PATH."""
+    return shutil.which("llc", path=mlir_bin()) or shutil.which("llc-22")
+
+
 def chromium() -> str | None:
     """Return the path of Chromium, if it is on PATH."""
     return shutil.which("chromium") or shutil.which("chromium-browser")

@@ -8,6 +8,7 @@ MUTATE_ARGS ?=
 
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+COMPILE := $(BIN)/python -m compileall -q bufferize
 
 .PHONY: analyze test lint bench fuzz mutate
 
@@ -45,14 +46,17 @@ $(BIN)/pip:
 .venv/.installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing bufferize into .venv" >&2
 	@$(PIP_INSTALL) .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.installed-bench: pyproject.toml | $(BIN)/pip
 	@echo "Installing bufferize and matplotlib into .venv" >&2
 	@$(PIP_INSTALL) ".[bench]"
+	@$(COMPILE)
 	@touch $@ .venv/.installed
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing bufferize and its development tools into .venv" >&2
 	@$(PIP_INSTALL) ".[dev]"
+	@$(COMPILE)
 	@touch $@ .venv/.installed

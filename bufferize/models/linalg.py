@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufferize.ir.attributes import (
@@ -11,7 +12,7 @@ from bufferize.ir.attributes import (
     read_access,
     terminator,
 )
-from bufferize.ir.bindings import Handle, indexing_maps
+from bufferize.ir.bindings import Handle, indexing_maps, items
 from bufferize.ir.layouts import (
     cast_type,
     reshapes,
@@ -35,17 +36,6 @@ class _Maps(NamedTuple):
 
     accesses: tuple[Access, ...]
     classes: tuple[int, ...]
-
-
-def _maps(op: Op, facts: OpFacts) -> _Maps | None:
-    ranks = tuple((use.index, len(use.value.type.shape or ())) for use in op.uses)
-    key = (op.name, ranks, len(op.handle.operands), *op.attributes().items())
-    if key not in facts.memo:
-        maps = indexing_maps(op.handle)
-        facts.memo[key] = maps and _Maps(
-            tuple(map(read_access, maps)), tuple(map(maps.index, maps))
-        )
-    return facts.memo[key] or None
 
 
 def _visits_each_once(access: Access) -> bool:
@@ -86,28 +76,27 @@ class Structured(DestinationStyle):
     """Any op with indexing maps, such as `linalg.generic`, `linalg.matmul` or a convolution."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        maps = (
-            _maps(op, facts) if all(use.value.type.shape is not None for use in op.uses) else None
-        )
-        if maps is None:
+        if any(use.value.type.shape is None for use in op.uses) or not len(op.handle.regions):
             facts.refuse(op)
             return
-        arguments, destinations = payload(op).arguments, self.destinations(op)
-        inputs = op.uses[: len(op.uses) - len(destinations)]
-        for use in inputs:
-            facts.add("model_any_strides", use)
-        facts.reads(*(use for use in inputs if is_used(arguments[use.index])))
+        body, destinations = payload(op), self.destinations(op)
+        arguments = items(body.arguments)
+        loads = tuple(u.index < len(arguments) and is_used(arguments[u.index]) for u in op.uses)
+        operands = tuple((use.index, use.value.type.shape) for use in op.uses)
+        kind = op.name, operands, len(arguments), len(destinations), loads, _only_yields(op, body)
+        key = (*kind, *op.attributes().items())
+        if key not in facts.memo:  # Models repeat a few kinds of op many times.
+            maps = indexing_maps(op.handle)
+            facts.memo[key] = maps and list(_traits(op, maps, loads, kind[-1]))
+        if facts.memo[key] is None:
+            facts.refuse(op)
+            return
+        for relation, positions in facts.memo[key]:
+            facts.rows[relation].append(tuple([op.uses[k].id for k in positions] or [op.id]))
+            if relation == "model_copies":
+                facts.places(op.uses[0], None, op.results[0])
         for use, result in zip(destinations, op.results, strict=True):
             facts.updates(use, result)
-            loaded = use.index < len(arguments) and is_used(arguments[use.index])
-            if loaded or not _overwrites_all(op, use, maps):
-                facts.reads(use)
-            if _visits_each_once(maps.accesses[use.index]):
-                for other in inputs:
-                    if maps.classes[other.index] == maps.classes[use.index]:
-                        facts.lockstep(other, use)
-        if inputs and destinations:
-            _describe_work(op, inputs, destinations[0], maps, facts)
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         if op.uses[0].id not in types.decisions.use_relayed:
@@ -124,31 +113,45 @@ class Structured(DestinationStyle):
         rewriter.replace(op, rewriter.memory.reshape(buffer, op.results[0].type.shape))
 
 
-def _describe_work(op: Op, inputs: list[Use], result: Use, maps: _Maps, facts: OpFacts) -> None:
-    """State how much the op does for each element, and whether it only rearranges them."""
-    accesses = [maps.accesses[use.index] for use in op.uses]
-    long = {
-        dim for use, access in zip(op.uses, accesses, strict=True) for dim in _long(use, access)
-    }
-    written = _long(result, maps.accesses[result.index])
-    for use, access in zip(inputs, accesses, strict=False):
-        if None not in long and long <= set(access.dims):
-            facts.add("model_reads_once", use)
-    if len(inputs) > 1 and len(long) > len(written):
-        facts.add("model_heavy", op)
-    if len(op.handle.operands) != 2 or len((body := payload(op)).operations) != 1:
+def _only_yields(op: Op, body: Handle) -> bool:
+    """Say whether `op` has one input and one destination, and stores what it loads."""
+    if len(op.uses) != 2 or len(body.operations) != 1 or len(op.handle.operands) != 2:
+        return False
+    return bool(terminator(body).operands[0] == body.arguments[0])
+
+
+def _traits(
+    op: Op, handles: list[Handle], loads: Sequence[bool], only_yields: bool
+) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """Yield facts about operands, by position in `op.uses`. One about none is about the op."""
+    maps = _Maps(tuple(map(read_access, handles)), tuple(map(handles.index, handles)))
+    inputs = range(len(op.uses) - len(op.results))
+    for k in inputs:
+        yield "model_any_strides", (k,)
+    for k, use in enumerate(op.uses):
+        if loads[k] or (k not in inputs and not _overwrites_all(op, use, maps)):
+            yield "model_reads", (k,)
+        if k not in inputs and _visits_each_once(maps.accesses[use.index]):
+            alike = (j for j in inputs if maps.classes[op.uses[j].index] == maps.classes[use.index])
+            yield from (("model_lockstep", (j, k)) for j in alike)
+    if not inputs or not op.results:
         return
-    if terminator(body).operands[0] != body.arguments[0] or not _overwrites_all(op, result, maps):
-        return
-    source, read = inputs[0], _long(inputs[0], accesses[0])
-    is_static = None not in (*source.value.type.shape, *result.value.type.shape, *long)
-    if op.name == "linalg.copy":
-        facts.add("model_copies", source, result)
-        facts.places(source, None, result.value)
-    elif is_static and read == written and set(read) == long and 0 not in result.value.type.shape:
-        facts.add("model_relays", source, result)
-    elif is_static and set(read) < set(written):
-        facts.add("model_broadcasts", source, result)
+    loops = [_long(use, maps.accesses[use.index]) for use in op.uses]
+    every, read, written = {dim for each in loops for dim in each}, loops[0], loops[len(inputs)]
+    for k in inputs:
+        if None not in every and every <= set(maps.accesses[op.uses[k].index].dims):
+            yield "model_reads_once", (k,)
+    if len(inputs) > 1 and len(every) > len(written):
+        yield "model_heavy", ()
+    if only_yields and _overwrites_all(op, op.uses[1], maps):
+        source, result = (use.value.type.shape for use in op.uses)
+        is_static = None not in (*source, *result, *every)
+        if op.name == "linalg.copy":
+            yield "model_copies", (0, 1)
+        elif is_static and read == written and 0 not in result:
+            yield "model_relays", (0, 1)
+        elif is_static and set(read) < set(written):
+            yield "model_broadcasts", (0, 1)
 
 
 def _long(use: Use, access: Access) -> list[int | None]:

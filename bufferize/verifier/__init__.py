@@ -33,6 +33,8 @@ _UNEXPECTED_FORM = (
     TypeError,
     ValueError,
 )
+_RETRIES = 2
+"""Each spells equal sizes in another way."""
 _HOW_TO_LOCATE = "make the output from this very file, with -mlir-print-debuginfo"
 
 
@@ -76,9 +78,10 @@ def verify_modules(source: Module, output: Module, options: Options) -> list[Fin
     programs = Programs(source, output, options)
     pairs = _paired_functions(programs)
     findings = _attempt(programs, pairs)
-    if findings:
-        doubted = {each.function for each in findings}
-        programs.doubted = {theirs.id for ours, theirs in pairs if ours in doubted}
+    for _ in range(_RETRIES):
+        if not (doubted := {each.function for each in findings}):
+            break
+        programs.failures.update(theirs for ours, theirs in pairs if ours in doubted)
         programs.returns.clear()
         findings = _attempt(programs, pairs)
     return [*_compare_globals(programs), *findings]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import count
@@ -73,8 +74,8 @@ class Programs:
         """The text of each constant global, and its element if it has only one."""
         self.returns: dict[Op, list[Result]] = {}
         """What is known of the results of each function of the output that has been walked."""
-        self.doubted: set[int] = set()
-        """The ids of the output's functions that a first attempt has not proved."""
+        self.failures: Counter[Op] = Counter()
+        """How many attempts have not proved each function of the output."""
         self.contracts: dict[Op, Contract] = {}
         self.given_nothing: set[Op] = set()
         """The functions that are called with a workspace before they have said what they need."""

@@ -185,10 +185,13 @@ def _concat(walk: Walk, op: Op) -> None:
     walk.given(whole, shape)
     pieces = []
     for part, own, start in zip(parts, sizes, starts, strict=False):
-        walk.given([*own[:dim], shape[dim], *own[dim + 1 :]], shape)
+        # The other sizes of a part are the whole's. An output may spell them either way.
+        own = [*shape[:dim], own[dim], *shape[dim + 1 :]] if walk.is_retry else own
         offsets = [start if k == dim else 0 for k in range(len(own))]
         if not at_most(shape[dim], start):
             pieces.append((walk.cut(shape, offsets, own), part.version))
+    for own in sizes:
+        walk.given([*own[:dim], shape[dim], *own[dim + 1 :]], shape)
     _gives(walk, op, _assembled(walk, pieces), shape)
 
 

@@ -48,7 +48,8 @@ class Walk:
     def __init__(self, programs: Programs, function: Op, varying: set[Hashable]) -> None:
         self.function = function
         self.programs = programs
-        self.is_exact = function.id in programs.doubted
+        self.is_retry = programs.failures[function] > 0
+        self.is_exact = programs.failures[function] > 1
         """Whether to spell windows in the least of equal terms, and to read single elements."""
         self.scalars = programs.scalars
         self.trace = Trace(programs.clock)

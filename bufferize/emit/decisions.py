@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from bufferize.analysis.relations import Relations
 
-_RELATIONS = """
+_NAMES = """
     op_opaque value_opaque op_rejected write_impossible in_place use_stays_writable use_substituted
     use_relayed use_allocates use_refilled value_unbuffered value_snapshot transpose_viewed
     broadcast_delayed copy there_unless return_turn wish guest_place place_view site_takes
     branch_shared rotation lifetime site_kind first_escapes hoistable site_fresh saved_early
 """
+EMITTER_READS = _NAMES.split()
 
 
 class Place(NamedTuple):
@@ -34,7 +35,7 @@ class Decisions:
     """Each attribute is the relation of that name, keyed by its first column."""
 
     def __init__(self, relations: Relations) -> None:
-        self.rows = rows = relations.fetch(_RELATIONS.split())
+        self.rows = rows = relations.fetch(EMITTER_READS)
 
         def ids(name: str) -> set[int]:
             return {row[0] for row in rows[name]}

@@ -8,6 +8,8 @@ from bufferize.ir.attributes import argument_attribute
 from bufferize.ir.bindings import Handle
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import read_tensor
+from bufferize.models.base import MODELS
+from bufferize.models.shapes import Dim, Formula, dims
 from bufferize.options import Options
 
 WRITABLE = "bufferization.writable"
@@ -55,6 +57,30 @@ def is_donor(function: Op, index: int) -> bool:
     return any(mark is not None and str(mark) in ("true", "unit") for mark in marks)
 
 
+def _grows(function: Op, index: int, result: int) -> bool:
+    """Say whether a result adds to a dynamic size of an argument. Else a donation is trusted."""
+    blocks = function.regions[0].blocks if function.regions else []
+    returns = [block.ops[-1] for block in blocks if block.ops[-1].name == "func.return"]
+    pending = [(size, False) for op in returns for size in dims(op.use(result).value)]
+    seen = set()
+    while pending:
+        size, is_part = pending.pop()
+        if isinstance(size, Formula) and size.is_sum:
+            pending += [(part, True) for part in size.parts]
+        elif isinstance(size, Dim) and (size, is_part) not in seen:
+            seen.add((size, is_part))
+            value, op = size.value, size.value.op
+            if op is None:
+                if is_part and value is blocks[0].argument(index):
+                    return True
+            elif op.dialect == "linalg" or op.name in ("tensor.insert", "tensor.insert_slice"):
+                destination = op.uses[value.index - len(op.results)].value
+                pending.append((Dim(destination, size.dim), is_part))
+            elif (model := MODELS.get(op.name)) and (sizes := model.shape(op)):
+                pending.append((sizes[size.dim], is_part))
+    return False
+
+
 def read_signature(function: Op, options: Options) -> Signature:
     type = function.attribute("function_type").value
     inputs, results = list(type.inputs), list(type.results)
@@ -72,6 +98,8 @@ def read_signature(function: Op, options: Options) -> Signature:
             why = f"it has the type '{given}', and result #{result} the type '{results[result]}'"
         elif tensor.shape is None:
             why = "its rank is not known"
+        elif _grows(function, index, result):
+            why = f"result #{result} is longer than it"
         elif is_read_only(function, index):
             why = "it is read-only"
         elif donated.setdefault(result, index) != index:

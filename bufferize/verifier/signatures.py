@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from bufferize.ir.attributes import argument_attribute
 from bufferize.ir.bindings import items
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import read_tensor
+from bufferize.models.signatures import read_signature
+from bufferize.options import Options
 from bufferize.verifier.trace import Shape
-
-_DONATIONS = ("tf.aliasing_output", "iree.abi.output")
 
 
 class Signature(NamedTuple):
@@ -44,8 +43,6 @@ def signature_of(source: Op, output: Op) -> Signature:
     tensors = [index for index, type in enumerate(results) if read_tensor(type)]
     if len(theirs.results) != len(results) - len(tensors):
         return Signature(count, 0, {})
-    marks = ((k, argument_attribute(source, k, name)) for k in range(count) for name in _DONATIONS)
-    named = ((getattr(mark, "value", None), k) for k, mark in marks)
-    donors = {index: k for index, k in named if index in tensors and read_tensor(ours.inputs[k])}
+    donors = read_signature(source, Options()).donated
     others = [index for index in tensors if index not in donors]
     return Signature(count, len(others), donors | {r: count + n for n, r in enumerate(others)})

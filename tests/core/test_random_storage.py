@@ -8,12 +8,17 @@ from tools.fuzz.trial import faults_of, samples_of
 
 pytestmark = pytest.mark.mlir
 EXTRAS = ("", "create-deallocs", "create-deallocs plan-memory")
-COUNTS = {"ops": 6, "storage": 20, "spaces": 10}
+COUNTS = {"ops": 6, "storage": 20, "spaces": 10, "donations": 10}
 SETTINGS = [
     Setting(family, extra, low_caps)
     for family, extras in {"ops": EXTRAS, "storage": EXTRAS, "spaces": ("", "plan-memory")}.items()
     for extra in extras
     for low_caps in (False, True)
+]
+SETTINGS += [
+    Setting("storage", "optimize-for=memory create-deallocs"),
+    Setting("donations"),
+    Setting("donations", "out-params create-deallocs"),
 ]
 
 

@@ -5,7 +5,7 @@ In a program, `$T` and the other keys of `TYPES` stand for tensor types, `%c3` i
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from bufferize.emit.decisions import EMITTER_READS
+from bufferize.emit.driver import Rewritten
 from bufferize.ir.source import Source
 from bufferize.job import Job
 from bufferize.options import Options
@@ -59,14 +61,32 @@ class Compiled:
         self.source = expand(source)
         self.options = Options(**{"bufferize_function_boundaries": True, "verify": True, **options})
         self.job = Job(Source(self.source, "in.mlir"), self.options)
-        assert self.rows("violation") == set()
+        # One run of the engine gives these and all that the emitter reads.
+        assert not self.job.relations.fetch(["violation", *EMITTER_READS])["violation"]
 
     @cached_property
     def text(self) -> str:
-        """The rewritten module, which the verifier has proved at the first attempt."""
+        """The rewritten module."""
+        return str(self.rewritten.module)
+
+    @cached_property
+    def rewritten(self) -> Rewritten:
+        """What the verifier has proved at the first attempt, with the copies that `copy` lists."""
         rewritten = self.job.rewrite()
-        assert not [each for each in rewritten.warnings if "compiled again" in each.message]
-        return str(rewritten.module)
+        assert not [each.message for each in rewritten.warnings if "compiled again" in each.message]
+        copies = [(each.subject, each.cause) for each in rewritten.costs if each.kind == "copy"]
+        listed = sorted(self.job.relations["copy"])
+        assert sorted(copy for copy in copies if copy[1] != "layout") == listed
+        if self._copies_plainly():
+            assert cost_of(str(rewritten.module))[0] == len(copies)
+        return rewritten
+
+    def _copies_plainly(self) -> bool:
+        """Say whether each copy that the rewriter records is a `memref.copy`, and no other is."""
+        options = self.options
+        if options.memcpy_fn or options.memcpy_op != "memref.copy" or options.create_deallocs:
+            return False
+        return not re.search(r"\b(?:memref|linalg)\.copy\b", self.source)
 
     def body(self, name: str = "f") -> str:
         """Return the text of one rewritten function."""
@@ -109,7 +129,7 @@ class Compiled:
 
     @cached_property
     def _names(self) -> dict[int, str]:
-        facts = self.job.relations.facts
+        facts = defaultdict(list, self.job.relations.facts)
         values, indices = dict(facts["value_name"]), dict(facts["use_index"])
         ops = {op: name for op, name, _, _ in facts["op"]}
         first = {op: values[value] for value, op in sorted(facts["result"], reverse=True)}
@@ -127,14 +147,23 @@ class Compiled:
         modes: Sequence[Mapping[str, Any]] = ({}, FREED),
     ) -> None:
         """Assert that `@f` maps the arguments of each call to its results, in each of `modes`."""
-        source = with_calls(self.source, calls)
-        outputs = [Compiled(source, **vars(replace(self.options, **mode))) for mode in modes]
-        outcomes = execute(merged([output.text for output in outputs]))
-        for m, output in enumerate(outputs):
-            for k, (arguments, results) in enumerate(calls):
-                value, leaked = outcomes[f"main_{k}{m:03}"]
-                assert value == digest(results), f"{modes[m]} on {arguments}:\n{output.body()}"
-                assert not (output.options.create_deallocs and leaked), output.body()
+        run(self.source, calls, [vars(replace(self.options, **mode)) for mode in modes])
+
+
+def run(
+    source: str,
+    calls: Sequence[tuple[Sequence[Any], Sequence[Any]]],
+    modes: Sequence[Mapping[str, Any]],
+) -> list[Compiled]:
+    """Do what `Compiled.gives` does, and return the program with its callers in each mode."""
+    outputs = [Compiled(with_calls(expand(source), calls), **mode) for mode in modes]
+    outcomes = execute(merged([output.text for output in outputs]))
+    for m, output in enumerate(outputs):
+        for k, (arguments, results) in enumerate(calls):
+            value, leaked = outcomes[f"main_{k}{m:03}"]
+            assert value == digest(results), f"mode {m} on {arguments}:\n{output.body()}"
+            assert not (output.options.create_deallocs and leaked), output.body()
+    return outputs
 
 
 def cost_of(text: str) -> tuple[int, int]:
@@ -169,7 +198,10 @@ def with_calls(source: str, calls: Sequence[tuple[Sequence[Any], Sequence[Any]]]
     """Add a `@main_K` that hashes what `@f` gives for the arguments of the K-th call."""
     signature = re.search(r"func\.func @f\((.*)\) -> (.*) \{", source)
     assert signature
-    takes, gives = ([t[0] for t in re.finditer(_TYPE, side)] for side in signature.groups())
+    takes, gives = (
+        [t[0] for t in re.finditer(_TYPE, re.sub(r"\{[^}]*\}", "", side))]
+        for side in signature.groups()
+    )
     lines = [source]
     for k, (arguments, _) in enumerate(calls):
         lines += [f"func.func @main_{k}() -> i64 {{", "%h0 = arith.constant 1 : i64"]

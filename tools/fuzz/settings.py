@@ -26,7 +26,8 @@ class Setting:
 
     @property
     def options(self) -> Options:
-        return Options(**parse_options((word, None) for word in self.words))
+        pairs = (word.partition("=") for word in self.words)
+        return Options(**parse_options((name, value or None) for name, _, value in pairs))
 
     def compile(self, text: str) -> Module:
         job = Job(Source(text, "fuzz.mlir"), self.options, named=False)
@@ -47,5 +48,10 @@ SETTINGS = (
     Setting("spaces"),
     Setting("spaces", "plan-memory", low_caps=True),
     *(Setting("storage", extra) for extra in _EXTRAS),
+    Setting("storage", "optimize-for=memory create-deallocs"),
+    Setting("ops", "optimize-for=memory memcpy-op=linalg.copy"),
+    *(Setting("donations", extra) for extra in ("", "out-params create-deallocs")),
+    Setting("donations", "out-params optimize-for=memory create-deallocs plan-memory"),
+    Setting("donations", "function-boundary-type-conversion=identity-layout-map create-deallocs"),
 )
 """Batches take these in turn, so a setting that is listed twice gets twice the programs."""

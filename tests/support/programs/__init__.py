@@ -5,8 +5,8 @@ semantics alone. A program is a sequence of steps, each of some kind in `KINDS`.
 out kinds by name or by glob, such as `cf_*`. It does not ban ops: any step may need a fill, a
 cast, a slice or a linalg.generic, and results are hashed by an scf.for.
 
-That is the family `ops`. The families `storage` and `spaces` come from the package `storage`, which
-has steps of its own and shares the form, the evaluator and the printer.
+That is the family `ops`. The families `storage`, `spaces` and `donations` come from the package
+`storage`, which has steps of its own and shares the form, the evaluator and the printer.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -24,6 +24,7 @@ FAMILIES: dict[str, Callable[..., Program]] = {
     "ops": generation.generate,
     "storage": storage.generate,
     "spaces": partial(storage.generate, spaces=True),
+    "donations": partial(storage.generate, donations=True),
 }
 
 

@@ -7,6 +7,7 @@ from support.programs.builder import Builder
 from support.programs.conditionals import emit_if
 from support.programs.ir import (
     INDEX,
+    NOT_WRITABLE,
     Global,
     Region,
     Type,
@@ -26,7 +27,7 @@ STORE = "ml_program.global_store"
 
 def declare_function(b: Builder, args: Sequence[Type], results: list[Type] | None = None) -> Region:
     callee = b.declare(args, "return", symbol=b.symbol("f"), results=results, allows_branches=True)
-    callee.read_only = [a for a in callee.args if a.shape and b.varies(READ_ONLY, 0.2)]
+    callee.marks = {a: NOT_WRITABLE for a in callee.args if a.shape and b.varies(READ_ONLY, 0.2)}
     return callee
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 Shape = tuple[int, ...]
 U64 = np.uint64
+NOT_WRITABLE = "bufferization.writable = false"
 
 
 @dataclass(frozen=True)
@@ -87,14 +88,15 @@ class Block:
 
 @dataclass(eq=False)
 class Region:
-    """Blocks in printing order. A region with a `symbol` is a function."""
+    """Blocks in printing order. With a `symbol` it is a function, with `marks` on arguments."""
 
     blocks: list[Block]
     terminator: str
     results: list[Type] | None = None
     symbol: str = ""
     allows_branches: bool = False
-    read_only: list[Value] = field(default_factory=list)
+    marks: dict[Value, str] = field(default_factory=dict)
+    is_public: bool = False
 
     @property
     def entry(self) -> Block:

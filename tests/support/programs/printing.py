@@ -21,10 +21,8 @@ def _body(region: Region) -> str:
 
 
 def _function(region: Region, head: str) -> str:
-    args = join(
-        params([a]) + " {bufferization.writable = false}" * (a in region.read_only)
-        for a in region.args
-    )
+    marks = {argument: f" {{{mark}}}" for argument, mark in region.marks.items()}
+    args = join(params([a]) + marks.get(a, "") for a in region.args)
     return f"func.func {head}({args}) -> ({join(region.results or ())}) {{\n{_body(region)}\n}}"
 
 
@@ -42,7 +40,7 @@ def render(program: Program, name: str = "main") -> str:
     callees = [r for r in walk(program.main) if r.symbol and r is not program.main]
     parts = [
         *map(_global, program.globals),
-        *(_function(callee, f"private @{callee.symbol}") for callee in callees),
+        *(_function(f, "private " * (not f.is_public) + f"@{f.symbol}") for f in callees),
         _function(program.main, f"@{name}"),
     ]
     lines, depth = [], 0

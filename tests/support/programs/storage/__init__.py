@@ -33,11 +33,16 @@ __all__ = ["STEPS", "generate"]
 
 
 def generate(
-    seed: int, size: int = 6, without: Iterable[str] = (), spaces: bool = False
+    seed: int,
+    size: int = 6,
+    without: Iterable[str] = (),
+    spaces: bool = False,
+    donations: bool = False,
 ) -> Program:
     """Build a program of `size` top-level steps, leaving out the STEPS in `without`.
 
     With `spaces`, some allocations are in other memory spaces. MLIR 22 cannot lower their frees.
+    With `donations`, most steps are in functions that are public or have donated arguments.
     """
     b = Builder(seed, STEPS.keys() - remaining(without, STEPS), spaces)
 
@@ -45,7 +50,9 @@ def generate(
         b.hash = b.emit("i64", "arith.constant 1 : i64", [], lambda: 1)
         fresh(b, b.kind())
         fresh(b, b.kind())
-        b.steps(size, size)
+        for _ in range(size // 3 if donations else 0):
+            calls.call_with_donations(b)
+        b.steps(*((0, 1) if donations else (size, size)))
         return []
 
     body = b.define(b.declare([], "main"), "return", main)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from support.programs.ir import U64, Global, Type, join
+from support.programs.ir import NOT_WRITABLE, U64, Global, Type, join
 from support.programs.storage.builder import Body, Builder, called, step
 from support.programs.storage.control import branch_arm, choose_arm
 from support.programs.storage.indices import affine, constant
-from support.programs.storage.tensors import carried, iteration, of, produce
+from support.programs.storage.tensors import carried, iteration, of, pick, produce
 from support.programs.storage.values import Value, type_list
 
 
@@ -44,6 +44,33 @@ def step_call(b: Builder) -> None:
         # At another call, a memref global may be lent to a tensor.
         if b.global_uses == before:
             b.functions.append(callee)
+    call(b, callee, args, callee.yields[:-1])
+
+
+def call_with_donations(b: Builder) -> None:
+    """Call a function that leaves results in its arguments, or that may get out-parameters."""
+
+    def body(*args: Value) -> list[Value]:
+        news = iteration(b, *args)
+        b.steps(0, 2)
+        results = [of(b, new.type) if b.chance(0.4) else new for new in news]
+        results += [pick(b)] if b.chance(0.4) else []
+        return b.rng.sample(results, len(results))
+
+    args = carried(b)
+    callee = define_function(b, b.declare([*(a.type for a in args), "i64"], b.symbol("f")), body)
+    results = dict(enumerate(callee.yields[:-1]))
+    for argument in callee.args[:-1]:
+        fits = [k for k, result in results.items() if result.type == argument.type]
+        # Nobody could prove that a result has the hidden sizes of its argument.
+        if fits and not argument.type.hidden and b.chance(0.6):
+            del results[k := b.rng.choice(fits)]
+            callee.region.marks[argument] = f"tf.aliasing_output = {k}"
+        elif b.chance(0.6):
+            marks = ["jax.buffer_donor = true", "jax.buffer_donor = true", NOT_WRITABLE]
+            callee.region.marks[argument] = b.rng.choice(marks)
+    # The caller must know the sizes of an out-parameter.
+    callee.region.is_public = not any(result.type.hidden for result in results.values())
     call(b, callee, args, callee.yields[:-1])
 
 

@@ -1,0 +1,110 @@
+"""Wishes compose: a guest passes its room on to its own guests."""
+
+import pytest
+from storage_support import OUT, H, T, check, donated, program, put
+
+pytestmark = pytest.mark.mlir
+INSERT = "%r = tensor.insert_slice %v into %t[1] [2] [1] : $H into $T"
+
+
+@pytest.mark.parametrize(
+    ("between", "cost", "value"),
+    [("%h[%c1] : $H", (0, 0), H[1]), ("%t[%c1] : $T", (0, 1), T[1])],
+)
+def test_a_chain_of_overwrites_lies_in_a_window_from_when_that_is_free(between, cost, value):
+    body = f"""%a = add %h, %h : $H
+      %x = tensor.extract {between}
+      %v = mul %a, %h : $H
+      {INSERT}
+      return %r, %x : $T, i32"""
+    check(program("%t: $T, %h: $H", body), cost, ([T, H], [put(T, 1, 2 * H * H), value]))
+
+
+@pytest.mark.parametrize(
+    ("between", "cost", "value"),
+    [("%h[%c1] : $H", (0, 0), H[1]), ("%t[%c1] : $T", (1, 1), T[1])],
+)
+def test_a_concat_lies_in_a_donated_argument_with_its_parts(between, cost, value):
+    body = f"""%a = add %h, %h : $H
+      %x = tensor.extract {between}
+      %b = mul %h, %h : $H
+      %r = tensor.concat dim(0) %a, %b : ($H, $H) -> $T
+      return %r, %x : $T, i32"""
+    source = program(f"%t: $T {donated(0)}, %h: $H", body)
+    check(source, cost, ([T, H], [[*(H + H), *(H * H)], value]), modes=[OUT])
+
+
+@pytest.mark.parametrize(
+    ("otherwise", "cost", "value"),
+    [
+        ("%b = mul %h, %h : $H", (0, 0), H * H),
+        ("%b = tensor.cast %h : $H to $H", (1, 1), H),
+        ("%s = tensor.extract_slice %t[0] [2] [1] : $T to $H\n %b = flip %s : $H", (1, 1), [2, 1]),
+    ],
+)
+def test_both_arms_of_a_branch_are_built_in_a_window(otherwise, cost, value):
+    body = f"""%v = scf.if %p -> $H {{
+        %a = add %h, %h : $H
+        scf.yield %a : $H
+      }} else {{
+        {otherwise}
+        scf.yield %b : $H
+      }}
+      {INSERT}
+      return %r : $T"""
+    calls = [([T, H, 1], [put(T, 1, H + H)]), ([T, H, 0], [put(T, 1, value)])]
+    check(program("%t: $T, %h: $H, %p: i1", body), cost, *calls)
+
+
+@pytest.mark.parametrize(("yields", "cost"), [("%a, %b", (0, 2)), ("%a, %a", (0, 5))])
+def test_two_results_of_a_branch_stay_apart(yields, cost):
+    body = f"""%r:2 = scf.if %p -> ($H, $H) {{
+        %a = add %h, %h : $H
+        %b = mul %h, %h : $H
+        scf.yield {yields} : $H, $H
+      }} else {{
+        %a = add %h, %h : $H
+        %b = mul %h, %h : $H
+        scf.yield %b, %a : $H, $H
+      }}
+      %w = add %r#0, %h : $H
+      return %w, %r#1 : $H, $H"""
+    second = H * H if "%b" in yields else H + H
+    calls = [([H, 1], [3 * H, second]), ([H, 0], [H * H + H, H + H])]
+    check(program("%h: $H, %p: i1", body), cost, *calls)
+
+
+def test_a_part_that_is_read_late_stays_out_of_an_outer_concat_that_changes():
+    body = """%a = add %h, %h : $H
+      %b = mul %h, %h : $H
+      %c = tensor.concat dim(0) %a, %b : ($H, $H) -> $T
+      %d = tensor.concat dim(0) %c, %t : ($T, $T) -> $L
+      %r = tensor.insert %k9 into %d[%c0] : $L
+      %x = tensor.extract %a[%c0] : $H
+      return %r, %x : $L, i32"""
+    check(program("%t: $T, %h: $H", body), (2, 2), ([T, H], [[9, 40, *(H * H), *T], 20]))
+
+
+@pytest.mark.parametrize(
+    ("update", "cost", "first"),
+    [("tensor.cast %c : $T to $T", (0, 1), 20), ("tensor.insert %k9 into %c[%c0] : $T", (2, 2), 9)],
+)
+def test_a_concat_is_the_prefix_of_a_longer_one_unless_it_changes(update, cost, first):
+    body = f"""%a = add %h, %h : $H
+      %b = mul %h, %h : $H
+      %c = tensor.concat dim(0) %a, %b : ($H, $H) -> $T
+      {f"%w = {update}" * (first == 9)}
+      %s = flip {"%w" if first == 9 else "%c"} : $T
+      %r = tensor.concat dim(0) %a, %b, %s : ($H, $H, $T) -> $L
+      return %r : $L"""
+    check(program("%h: $H", body), cost, ([H], [[20, 40, 100, 400, 400, 100, 40, first]]))
+
+
+def test_a_concat_of_the_same_parts_in_another_order_is_no_prefix():
+    body = """%a = add %h, %h : $H
+      %b = mul %h, %h : $H
+      %c = tensor.concat dim(0) %b, %a : ($H, $H) -> $T
+      %s = add %c, %c : $T
+      %r = tensor.concat dim(0) %a, %b, %s : ($H, $H, $T) -> $L
+      return %r : $L"""
+    check(program("%h: $H", body), (2, 1), ([H], [[20, 40, 100, 400, 200, 800, 40, 80]]))

@@ -26,7 +26,7 @@ _MAX_BYTES = 2**63 - 1
 _PARALLEL = ("scf.forall", "scf.parallel")
 _RELATIONS = (
     *("arena_buffer", "arena_certain", "arena_host", "function_lent", "heap_remains", "op_frame"),
-    *("value_lent", "value_rotates"),
+    *("value_lent", "value_replaces", "value_rotates"),
 )
 
 

@@ -126,6 +126,31 @@ def test_buffers_that_live_across_iterations_take_turns(loop):
     assert (compiled.cost[1], compiled.cost_in_loops[1]) == (1, 0)
 
 
+def test_a_buffer_that_only_some_iterations_replace_takes_turns_then():
+    body = f"""%n = tensor.dim %t, %c0 : $D
+    %r = scf.for %i = %c0 to %m step %c1 iter_args(%state = %t) -> $D {{
+      %rest = arith.remui %i, %every : index
+      %c = arith.cmpi eq, %rest, %c0 : index
+      %next = scf.if %c -> $D {{
+        {scaled("%a", "%state", "%n")}
+        scf.yield %a : $D
+      }} else {{
+        scf.yield %state : $D
+      }}
+      scf.yield %next : $D
+    }}
+    %x = tensor.extract %r[%c0] : $D
+    %y = tensor.extract %r[%c2] : $D
+    return %x, %y : i32, i32"""
+    calls = [
+        ([[1, 2, 3], 7, 2], [16, 48]),
+        ([[1, 2, 3], 7, 3], [24, 8]),
+        ([[1, 2, 3], 2, 1], [4, 12]),
+    ]
+    compiled, _ = planned(function("%t: $D, %m: index, %every: index", body), *calls)
+    assert (compiled.cost[1], compiled.cost_in_loops[1]) == (1, 0)
+
+
 ALL_THREADS = [3, 1, 4, 2, 5, 3, 6, 4]
 
 

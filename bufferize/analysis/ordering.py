@@ -46,7 +46,7 @@ def _from_terminators(facts: Rows) -> list[int]:
 def decide_in_order(
     program: Program, facts: Rows, order: Sequence[int], forced: Iterable[int], engine: str
 ) -> dict[str, list[Row]]:
-    """Copy the operands that the check layer blames until it finds no violation.
+    """Copy the operands that the specification blames until it finds no violation.
 
     Only the uses in `order` can be blamed. Those in `forced` are out of place from the start.
     """

@@ -56,7 +56,7 @@ class Relations:
 
     @cached_property
     def inputs(self) -> Rows:
-        """The facts, with the derived relations that do not come from the decide layer."""
+        """The facts, with the derived relations that do not come from the default analysis."""
         heuristic = self.option("analysis-heuristic", "default")
         if self._decided is None and heuristic == "default":
             return self.facts
@@ -71,5 +71,5 @@ class Relations:
 
 
 def with_outside_decisions(facts: Rows) -> Rows:
-    """Turn off the rules that are sound only for the decisions of the decide layer."""
+    """Turn off the rules that are sound only for the decisions of the default analysis."""
     return {**facts, "decisions_given": [()]}

@@ -19,6 +19,8 @@ class Cost(NamedTuple):
     snapshot: the value is in `value_snapshot`.
     spare: a loop rotates this site, a use or a value, as `site_rotates` says.
     staging: a return copies this use aside, since a donated argument that it lies in is written.
+
+    `has_table` says that an allocation has no rank, and takes a second one for its sizes.
     """
 
     kind: Literal["copy", "allocation"]
@@ -27,3 +29,4 @@ class Cost(NamedTuple):
     subject: int
     type: MemRef
     source: MemRef | None = None
+    has_table: bool = False

@@ -235,7 +235,8 @@ class Rewriter:
     def _allocate_like(
         self, source: Buffer, type: MemRef, cause: Cause, op: Op, subject: int
     ) -> Buffer:
-        self.costs.append(Cost("allocation", cause, op.id, subject, type, source.type))
+        has_table = self.memory.ranked(source).type.shape is None
+        self.costs.append(Cost("allocation", cause, op.id, subject, type, source.type, has_table))
         return self.memory.allocate_like(source, type)
 
     def _copy(

@@ -101,9 +101,14 @@ class Storage:
         sizes: Callable[[], Sequence[Index]] | None = None,
     ) -> Buffer:
         rewriter = self._rewriter
-        rewriter.costs.append(Cost("allocation", cause, self._types.op_of(site).id, site, type))
+        cost = Cost("allocation", cause, self._types.op_of(site).id, site, type)
         if type.shape is None:
-            return rewriter.memory.allocate_like(rewriter.holder(like), type)
+            # A new result has the shape of its op's operand.
+            shaped = like if site in self._types.uses else self._types.op_of(site).uses[0].value
+            source = rewriter.memory.ranked(rewriter.holder(shaped))
+            rewriter.costs.append(cost._replace(has_table=source.type.shape is None))
+            return rewriter.memory.allocate_like(source, type)
+        rewriter.costs.append(cost)
         return rewriter.memory.allocate(type, sizes() if sizes else rewriter.sizes(like))
 
     def place(self, source: int) -> Buffer:

@@ -175,7 +175,7 @@ class Emission:
         """Return `buffer` as `type`: cast if that is always right, and else in new memory."""
         if can_cast(buffer.type, type):
             return self._memory.cast(buffer, type)
-        self._record("allocation", slot, type, buffer.type)
+        self._record("allocation", slot, type, self._memory.ranked(buffer).type)
         own = self._memory.allocate_like(buffer, type)
         if filled:
             self._copy(buffer, own, slot)
@@ -195,7 +195,8 @@ class Emission:
         op = self._op
         subject = slot or (op.uses[0] if op.uses else op.results[0])
         cause: Cause = "layout" if isinstance(subject, Use) else "result"
-        self._rewriter.costs.append(Cost(kind, cause, op.id, subject.id, type, source))
+        has_table = kind == "allocation" and source.shape is None
+        self._rewriter.costs.append(Cost(kind, cause, op.id, subject.id, type, source, has_table))
 
     def _check_known(self, values: Sequence[Handle]) -> None:
         for value in values:

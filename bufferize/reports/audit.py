@@ -11,6 +11,7 @@ from bufferize.models.extract import outline_of
 from bufferize.options import Options
 from bufferize.reports import marks, operands
 from bufferize.reports.causes import store_reason
+from bufferize.reports.cures import Advisor
 from bufferize.reports.data import audit_data
 from bufferize.reports.index import Index, ids, keyed
 from bufferize.reports.listing import Listing
@@ -35,6 +36,7 @@ class Auditor:
         )
         self._job = job = Job(source, options, module=outline.module)
         self._index = Index(job.relations.facts, source.name)
+        self._advisor = Advisor(job, self._index)
         self._late = Checker(job.relations, self._marked).late_copies()
         self.out_of_place = self._marked | self._late
         self._checker = Checker(job.relations, self.out_of_place)
@@ -50,7 +52,7 @@ class Auditor:
         ]
         for value, stores in keyed(self._rows["store_in_way"]).items():
             if self._index.holds("model_loads", value):
-                reason = store_reason(self._index, value, stores[0][0], copied=False)
+                reason = store_reason(self._index, self._advisor, value, stores[0][0], None)
                 found.append(self._finding(value, [reason]))
         return tuple(sorted(found, key=lambda finding: finding.spot.point))
 
@@ -79,7 +81,7 @@ class Auditor:
         return json.dumps(audit_data(self.audit), indent=1) + "\n"
 
     def _findings(self, verdicts: dict[int, Verdict], happens: bool = False) -> tuple[Finding, ...]:
-        why = operands.OperandReasons(self._index, self._rows, happens)
+        why = operands.OperandReasons(self._index, self._rows, self._advisor, happens)
         return tuple(self._finding(use, why.of(use, *verdicts[use])) for use in sorted(verdicts))
 
     def _finding(self, point: int, reasons: Iterable[Reason] = ()) -> Finding:
@@ -96,4 +98,4 @@ def _with_mark_cure(fault: Finding, reason: Reason) -> Reason:
         f"this operand must not be in place; to force a copy, give {fault.spot.op} the result of "
         f"bufferization.alloc_tensor() copy({fault.spot.value})"
     )
-    return reason._replace(cure=cure)
+    return reason._replace(cure=cure, remedy=None)

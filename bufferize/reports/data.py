@@ -17,6 +17,9 @@ def report_data(report: Report) -> Json:
             "allocations": len(allocations),
             "allocated_bytes": static_bytes(allocations),
             "peak_bytes": report.peak_bytes,
+            "heap_allocations": report.heap_allocations,
+            "input_copies": report.input_copies,
+            "input_allocations": report.input_allocations,
         },
         "groups": [
             {
@@ -68,6 +71,8 @@ def _reason(reason: Reason) -> Json:
         "code": reason.code,
         "message": reason.message,
         "cure": reason.cure,
+        "remedy": reason.remedy,
+        "cap": reason.cap,
         "notes": [note._asdict() | {"spot": _spot(note.spot)} for note in reason.notes],
         "chain": [link._asdict() | {"spot": _spot(link.spot)} for link in reason.chain],
     }

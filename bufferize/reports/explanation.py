@@ -2,12 +2,12 @@
 
 import json
 
+from bufferize.emit import decisions
 from bufferize.emit.driver import Rewritten
 from bufferize.errors import BufferizeError, Place
 from bufferize.job import Job
 from bufferize.models.extract import facts_for_people
-from bufferize.reports import words
-from bufferize.reports.build import build_report
+from bufferize.reports import build, words
 from bufferize.reports.data import report_data
 from bufferize.reports.index import Index
 from bufferize.reports.listing import Listing
@@ -23,9 +23,13 @@ class Explanation:
             facts = {**facts, **facts_for_people(job.source, job.outline())}
         self._index = Index(facts, job.source.name)
         self._listing = Listing(job.source, self._index)
-        rewritten = rewritten or job.rewrite()
+        if rewritten is None:
+            job.relations.fetch(
+                [*decisions.EMITTER_READS, *build.RELATIONS]
+            )  # One run serves both.
+            rewritten = job.rewrite()
         self._plan = rewritten.plan
-        self.report = build_report(job, self._index, rewritten)
+        self.report = build.build_report(job, self._index, rewritten)
 
     def text(self, full: bool = False) -> str:
         return report_text(self.report, self._listing, full)

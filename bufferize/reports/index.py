@@ -1,7 +1,9 @@
 """The facts of one program by id, and the words that name its points."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from bufferize.analysis.relations import Rows
 from bufferize.datalog import Row
@@ -38,6 +40,8 @@ class Index:
         self.blocks: dict[int, int] = {row[0]: row[2] for row in self.rows("op")}
         self.arguments: dict[int, int] = dict(self.rows("block_argument"))
         self._block_ops: dict[int, int] = {row[0]: row[2] for row in self.rows("block")}
+        self.regioned = set(self._block_ops.values())
+        self._updates = keyed(self.rows("model_updates"))
         self._ops: dict[int, int] = {
             **{use: op for use, op, _ in self.rows("operand")},
             **dict(self.rows("result")),
@@ -65,6 +69,29 @@ class Index:
         """Return the op that a point is, or belongs to."""
         return self._ops.get(point, point)
 
+    def near(self, point: int) -> int:
+        """Return `point` if it has a spot, or else the op that ends there or comes before it."""
+        if point in self._ops or point in self.op_names:
+            return point
+        ended = self._ends.get(point) or self._ends.get(point + 1)
+        return ended or self._ordered[max(bisect(self._ordered, point) - 1, 0)]
+
+    @cached_property
+    def _ends(self) -> dict[int, int]:
+        return {end: op for op, _, _, end in self.rows("op")}
+
+    @cached_property
+    def _ordered(self) -> list[int]:
+        return sorted(self.op_names)
+
+    @cached_property
+    def _takers(self) -> defaultdict[int, list[Row]]:
+        return keyed((value, use) for use, value in self.operands.items())
+
+    def readers(self, value: int) -> list[int]:
+        """Return the uses of `value` that need more than its shape."""
+        return [use for (use,) in self._takers[value] if not self.holds("model_shape_only", use)]
+
     def op_name(self, point: int) -> str:
         return self.op_names[self.op(point)]
 
@@ -80,7 +107,9 @@ class Index:
         results = [value for (value,) in self.results_of.get(self.op(point), ())]
         if point in results:
             return self.name(point)
-        return self.name(results[0]) if len(results) == 1 else f"the result of {self.at(point)}"
+        if updated := [value for (value,) in self._updates.get(point, ()) if value in results]:
+            return self.name(updated[0])
+        return self.name(results[0]) if len(results) == 1 else f"a result of {self.at(point)}"
 
     def bytes(self, point: int) -> int | None:
         """Return the size of a value or an operand. A slice counts only its window."""

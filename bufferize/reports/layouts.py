@@ -1,80 +1,85 @@
 """Put into words why a buffer is copied to change its layout: the rows of `layout_origin`."""
 
-from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from bufferize.datalog import Row
+from bufferize.analysis.relations import Rows
 from bufferize.emit.ledger import Cost
 from bufferize.reports.chains import Chains
-from bufferize.reports.index import Index
-from bufferize.reports.report import Reason
+from bufferize.reports.cures import Advisor, Goal, needed
+from bufferize.reports.index import Index, keyed
+from bufferize.reports.report import Link, Reason, Remedy
 
-_IDENTITY = "'function-boundary-type-conversion=identity-layout-map'"
+RELATIONS = ("layout_origin", "there_unless")
 
-# By the kind of `layout_origin`: the note there, and the cure.
-_ORIGINS = {
-    "slice": (
-        "this slice has the strides and an offset of its source",
-        "let {user} work on a whole tensor, and take the slice {name} afterwards",
-    ),
-    "argument": (
-        "callers may pass any strides for this argument",
-        f"pass {_IDENTITY}, or give {{name}} a 'bufferization.buffer_layout'",
-    ),
-    "opaque": (
-        "nothing is known of the layout of this tensor",
-        "pass 'unknown-type-conversion=identity-layout-map', or bufferize {op} too",
-    ),
-    "result": ("the callee may return any strides", f"pass {_IDENTITY}"),
-    "memref": ("this has the layout of its memref", "give {at} a memref with the identity layout"),
-    "unranked": ("a cast from this unranked tensor may have any strides", "keep {name} ranked"),
-    "transpose": (
-        "this transpose is a view, with permuted strides",
-        "pass {name} in already transposed",
-    ),
+# By the kind of `layout_origin`: the note there, and the option that may help.
+_ORIGINS: dict[str, tuple[str, Remedy | None]] = {
+    "slice": ("this slice has the strides and an offset of its source", None),
+    "argument": ("callers may pass any strides for this argument", "identity-boundaries"),
+    "opaque": ("nothing is known of the layout of this tensor", "identity-unknown"),
+    "result": ("the callee may return any strides", "identity-boundaries"),
+    "memref": ("this has the layout of its memref", None),
+    "unranked": ("a cast from this unranked tensor may have any strides", None),
+    "transpose": ("this transpose is a view, with permuted strides", None),
 }
 _ORIGINS_SHOWN = 3
 
 
-def layout_reason(
-    index: Index, chains: Chains, cost: Cost, origins: Mapping[int, Sequence[Row]]
-) -> Reason:
-    """Explain a cost whose cause is "layout"."""
-    use, source, target = cost.subject, cost.source, cost.type
-    assert source is not None
-    op, name = index.op_name(use), index.name(use)
-    crosses = index.holds("function_return", use) or index.holds("call", index.op(use))
-    code = "boundary-layout" if crosses else "layout"
-    needs = index.note("write", use, f"this needs {target}")
-    if source.space != target.space:
-        message = f"{op} needs {name} in another memory space than that of {source}"
-        cure = f"allocate {name} in that space, with 'memory_space' on a bufferization.alloc_tensor"
-        return Reason("memory-space", message, cure, (needs,), root=index.value(use))
-    message = f"{op} cannot take {name} as {source}"
-    if source.shape is None:
-        cure = f"give {name} a ranked type, so that its layout can be known"
-        return Reason(code, message, cure, (needs,), root=index.value(use))
-    found = []
-    if source.layout is not None:
-        search = chains.origins(index.value(use), origins, use, certain=True)
+class LayoutReasons:
+    """`rows` holds the `RELATIONS`."""
+
+    def __init__(self, index: Index, rows: Rows, chains: Chains, advisor: Advisor) -> None:
+        self._index = index
+        self._chains = chains
+        self._advisor = advisor
+        self._detours: dict[int, int] = dict(sorted(rows["there_unless"]))
+        self._origins = keyed(sorted(rows["layout_origin"]))
+        for value, type in index.rows("value_type"):
+            if type.startswith("tensor<*"):  # No rule can look inside a type.
+                self._origins[value].append(("unranked",))
+
+    def of(self, cost: Cost, goal: Goal) -> Reason:
+        """Explain a copy from the type `cost.source`, or its buffer."""
+        index, use, source, target = self._index, cost.subject, cost.source, cost.type
+        assert source is not None
+        op, name = index.op_name(use), index.name(use)
+        crosses = index.holds("function_return", use) or index.holds("call", index.op(use))
+        code = "boundary-layout" if crosses else "layout"
+        notes = [index.note("write", use, f"this needs {target}")]
+        if use not in index.operands:
+            cure = needed("the place of the result has another layout than the op can fill")
+            return cure.reason(code, f"{op} makes {name} in a buffer of its own", notes, root=op)
+        if source.space != target.space:
+            message = f"{op} needs {name} in another memory space than that of {source}"
+            cure = needed("data crosses between memory spaces only by a copy")
+            return cure.reason("memory-space", message, notes, root=index.value(use))
+        message, since = f"{op} cannot take {name} as {source}", f"no cast gives it {target}"
+        if detour := self._detours.get(use):
+            message = f"{op} copies {name} back, since it was copied for its layout"
+            notes = [
+                index.note("write", use, "copied here"),
+                index.note("related", detour, "this works on a copy"),
+            ]
+            since = f"{name} is no longer in its destination"
+        elif source.shape is None:
+            cure = needed("the layout of an unranked buffer is not known")
+            return cure.reason(code, message, notes, root=index.value(use))
+        found = self._found(detour or use) if detour or source.layout is not None else []
+        remedies: list[Remedy] = ["strided-boundaries"] if crosses else []
+        for value, _ in found:
+            note, remedy = _ORIGINS[self._origins[value][0][0]]
+            notes.append(index.note("definition", value, note))
+            remedies += [remedy] if remedy else []
+        root, chain = found[-1] if found else (index.value(use), ())
+        # One option decides the layout of all arguments.
+        cause = "arguments" if ("argument",) in self._origins.get(root, ()) else root
+        cure = self._advisor.option(goal, *remedies) or needed(since)
+        return cure.reason(code, message, notes, chain, cause)
+
+    def _found(self, use: int) -> list[tuple[int, tuple[Link, ...]]]:
+        found = []
+        search = self._chains.origins(self._index.value(use), self._origins, use, certain=True)
         for value, chain in islice(search, _ORIGINS_SHOWN):
             found.append((value, chain))
-            if ("opaque",) in origins[value]:  # Its layout owes nothing to its op's operands.
+            if ("opaque",) in self._origins[value]:  # Its layout owes nothing to its op's operands.
                 break
-    notes, cures = [needs], []
-    if crosses:
-        cures.append(
-            "let this signature take any strides: keep 'function-boundary-type-conversion' at its "
-            "default, with no 'bufferization.buffer_layout'"
-        )
-    elif not found:
-        cures.append(f"let {index.at(use)} take {source}, which is how {name} is laid out")
-    for value, _ in found:
-        note, cure = _ORIGINS[origins[value][0][0]]
-        notes.append(index.note("definition", value, note))
-        words = {"name": index.name(value), "op": index.op_name(value), "at": index.at(value)}
-        cures.append(cure.format(user=index.at(use), **words))
-    root, chain = found[-1] if found else (index.value(use), ())
-    # One option decides the layout of all arguments.
-    cause = "arguments" if ("argument",) in origins.get(root, ()) else root
-    return Reason(code, message, "; or ".join(dict.fromkeys(cures)), tuple(notes), chain, cause)
+        return found

@@ -1,12 +1,10 @@
 """The loops around an op, and how often each runs."""
 
 import math
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Mapping
 
 from bufferize.analysis.relations import Rows
 from bufferize.ir.nodes import Op, constant_integer
-from bufferize.ir.outline import Outline
 from bufferize.ir.types import Extent, extents
 from bufferize.reports.index import Index
 from bufferize.reports.report import Loop
@@ -15,11 +13,11 @@ RELATIONS = ("op_repeats",)
 
 
 class Loops:
-    """`outline` parses the source again, and is called only if some op is in a loop."""
+    """`ops` has the ops of the source by id."""
 
-    def __init__(self, index: Index, rows: Rows, outline: Callable[[], Outline]) -> None:
+    def __init__(self, index: Index, rows: Rows, ops: Mapping[int, Op]) -> None:
         self._index = index
-        self._outline = outline
+        self._ops = ops
         self._repeats = {op for (op,) in rows["op_repeats"]}
         ends: dict[int, int] = dict(index.rows("block_terminator"))
         cycles = sorted(index.rows("block_cycle"))
@@ -38,11 +36,6 @@ class Loops:
             if (block := index.blocks[outer]) in self._cycles:
                 loops.append(Loop(index.spot(self._cycles[block] or outer), None))
         return tuple(loops)
-
-    @cached_property
-    def _ops(self) -> dict[int, Op]:
-        self._kept = self._outline()  # The ops are valid only while their module lives.
-        return {op.id: op for op in self._kept.ops}
 
 
 def _trips(loop: Op) -> int | None:

@@ -35,8 +35,35 @@ class Link(NamedTuple):
     spot: Spot
 
 
+Remedy = Literal[
+    "function-boundaries",
+    "default-analysis",
+    "no-filter",
+    "identity-boundaries",
+    "identity-unknown",
+    "strided-boundaries",
+    "out-params",
+    "optimize-for-memory",
+    "plan-memory",
+    "move-up",
+    "compute-early",
+    "writable-argument",
+    "writable-memref",
+    "repeat-fill",
+    "plain-empty",
+    "constant-strides",
+    "ranked-type",
+    "undo-edit",
+]
+"""The kinds of cure. A test applies each."""
+
+
 class Reason(NamedTuple):
-    """One cause and its cure. Reasons with the same `code` and `root` are the same cause."""
+    """One cause. Reasons with the same `code`, `root`, `remedy` and `cap` are the same cause.
+
+    `cure` is a change of the kind `remedy`, or says why none is offered if that is None. `cap`
+    names the row of `limit` at which the rules gave up.
+    """
 
     code: str
     message: str
@@ -44,6 +71,30 @@ class Reason(NamedTuple):
     notes: tuple[Note, ...] = ()
     chain: tuple[Link, ...] = ()
     root: Hashable = None
+    remedy: Remedy | None = None
+    cap: str | None = None
+
+    @property
+    def advice(self) -> "Cure":
+        return Cure(self.cure, self.remedy)
+
+
+class Cure(NamedTuple):
+    """The `cure` and the `remedy` of a reason."""
+
+    text: str
+    remedy: Remedy | None = None
+
+    def reason(
+        self,
+        code: str,
+        message: str,
+        notes: Iterable[Note],
+        chain: tuple[Link, ...] = (),
+        root: Hashable = None,
+    ) -> Reason:
+        """Return a reason that has this cure."""
+        return Reason(code, message, self.text, tuple(notes), chain, root, self.remedy)
 
 
 class Loop(NamedTuple):
@@ -115,11 +166,12 @@ class Lifetime(NamedTuple):
 
 
 class Arena(NamedTuple):
-    """With `plan-memory`, one allocation of `bytes` replaces `buffers` of the function's own."""
+    """With `plan-memory`, one block of `bytes` replaces `buffers` of the function's own."""
 
     function: str
     bytes: int | None
     buffers: int
+    kind: str
 
 
 @dataclass(frozen=True)
@@ -133,6 +185,11 @@ class Report:
     lifetimes: tuple[Lifetime, ...]
     memory: dict[int, int]
     """For each value and use, the id of the value or use whose memory it is in."""
+    heap_allocations: int
+    """How many allocations the output gains. That is fewer than `allocations` under a plan."""
+    input_copies: int
+    input_allocations: int
+    """The copies and the allocations that the input has on memrefs. They have no items."""
 
     @property
     def copies(self) -> list[Item]:

@@ -10,7 +10,13 @@ from bufferize.reports.report import Audit, Finding, Group, Item, Report, static
 from bufferize.reports.savings import KINDS
 
 _GROUPS_SHOWN = 20
-_ALLOCATION_GROUPS_SHOWN = 3
+_ALLOCATION_GROUPS_SHOWN = 5
+_ARENAS = {
+    "workspace": "the workspace argument",
+    "caller": "memory from its caller",
+    "stack": "stack memory",
+    "result": "a result's buffer",
+}
 _SEE_ALL = "--all shows"
 
 
@@ -76,17 +82,22 @@ def _savings(report: Report, full: bool) -> Iterator[str]:
 
 
 def report_summary(report: Report) -> list[str]:
-    """Return the totals, and then a line for each arena."""
+    """Return the totals, what a plan makes of them, and what they leave out."""
     looped = sum(bool(item.loops) for item in report.copies)
     parts = [words.tally(report.copies, "copy") + (f", {looped} in a loop" if looped else "")]
     parts.append(words.tally(report.allocations, "allocation"))
     if report.peak_bytes:
         parts.append(f"at most {words.size(report.peak_bytes)} live")
     lines = [f"{report.file}: {'; '.join(parts)}"]
-    for function, size, buffers in report.arenas:
-        packed = words.counted(buffers, "allocation")
-        arena = f"one arena of {'dynamic size' if size is None else words.size(size)}"
+    for function, size, buffers, kind in report.arenas:
+        packed = words.counted(buffers, "buffer")
+        arena = f"{_ARENAS.get(kind, 'one arena')} of {words.size(size)}"
         lines.append(f"plan-memory packs {packed} of @{function} into {arena}")
+    if report.arenas:
+        lines.append(f"that leaves {words.counted(report.heap_allocations, 'allocation')}")
+    own = ((report.input_copies, "copy"), (report.input_allocations, "allocation"))
+    if kept := [words.counted(n, noun) for n, noun in own if n]:
+        lines.append(f"the output also keeps {words.listed(kept)} that the input has on memrefs")
     return lines
 
 

@@ -20,6 +20,29 @@ func.func @f(%t: T, %x: f32, %i: index) -> (T, f32) {
   return %new, %old : T, f32
 }"""
 
+TEMPORARIES = """\
+func.func @f(%x: f32, %i: index) -> f32 {
+  %a = tensor.splat %x : T
+  %y = tensor.extract %a[%i] : T
+  %b = tensor.splat %y : H
+  %z = tensor.extract %b[%i] : H
+  return %z : f32
+}"""
+
+
+def insertion(before="", between="", after="", part="%part", into="%t", at="0"):
+    """Return a program that computes a part on line 3, and inserts it on line 5."""
+    scalar = "%y" if "%y" in before + between + after else "%x"
+    return f"""\
+func.func @f(%t: T, %h: H, %x: f32, %i: index) -> (T, f32) {{
+  {before}
+  %part = tensor.generate {{ ^bb0(%k: index): tensor.yield %x : f32 }} : H
+  {between}
+  %all = tensor.insert_slice {part} into {into}[{at}] [2] [1] : H into T
+  {after}
+  return %all, {scalar} : T, f32
+}}"""
+
 
 def expand(text):
     """T stands for a tensor of four floats, and H for one of two."""

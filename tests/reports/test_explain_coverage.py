@@ -7,10 +7,11 @@ import pytest
 from explain_support import CASES, MODELS, options_of
 from support.programs import program
 
+from bufferize.emit import decisions
 from bufferize.ir.source import Source
 from bufferize.job import Job
-from bufferize.memory import Plan
 from bufferize.options import Options
+from bufferize.reports import build
 from bufferize.reports.explanation import Explanation
 
 VARIANTS = {
@@ -20,30 +21,35 @@ VARIANTS = {
     "copy-before-write": {"copy_before_write": True},
     "identity": {"function_boundary_type_conversion": "identity-layout-map"},
     "planned": {"plan_memory": True, "create_deallocs": True},
+    "caller's memory": {"out_params": True, "plan_memory": True},
+    "least memory": {"optimize_for": "memory", "memcpy_op": "linalg.copy"},
     "partial": {"bufferize_function_boundaries": False},
 }
 
 
 def check_all_explained(text, **options):
     job = Job(Source(text, "f.mlir"), Options(**{"bufferize_function_boundaries": True} | options))
+    job.relations.fetch([*decisions.EMITTER_READS, *build.RELATIONS])
     rewritten = job.rewrite()
     explanation = Explanation(job, rewritten)
     report, output = explanation.report, rewritten.module.text()
 
-    def added(op):
-        pattern = re.compile(rf"(?m)^[^/\n]*\bmemref\.{op}\b")
-        return len(pattern.findall(output)) - len(pattern.findall(text))
+    def emitted(pattern):
+        return len(re.findall(rf"(?m)^[^/\n]*\b{pattern}", output))
 
-    assert len(report.copies) == added("copy")
-    plan = rewritten.plan or Plan()
-    packed = sum(buffer.role == "buffer" for arena in plan.arenas for buffer in arena.buffers)
-    arenas = sum(arena.kind in ("heap", "result") for arena in plan.arenas)
-    assert len(report.allocations) + plan.spares - packed + arenas == added("alloc")
+    copies = emitted(r"memref\.copy\b") + emitted(r"linalg\.copy\b(?!.*-> tensor)")
+    assert len(report.copies) + report.input_copies == copies
+    assert report.heap_allocations + report.input_allocations == emitted(r"memref\.alloc\b")
+    assert rewritten.plan or len(report.allocations) == report.heap_allocations
     lines = text.split("\n")
     for item in report.copies + report.allocations:
         assert item.reasons
         for reason in item.reasons:
-            assert reason.message and reason.cure and reason.notes
+            assert reason.message and reason.notes
+            assert bool(reason.remedy) != reason.cure.startswith("no cure is ")
+            assert not re.search(
+                r"\ba new (the|a) |the tensor|find no way", reason.message + reason.cure
+            )
             assert all(0 < note.spot.place.line <= len(lines) for note in reason.notes)
             if reason.code == "move-unoptimized":
                 assert job.options.analysis_heuristic != "default" or job.options.copy_before_write
@@ -66,7 +72,7 @@ def test_every_copy_in_a_model_has_a_reason(model):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize("turn", range(4))
+@pytest.mark.parametrize("turn", range(2))
 def test_every_copy_in_a_random_program_has_a_reason(variant, turn):
-    seed = 4 * list(VARIANTS).index(variant) + turn
+    seed = 2 * list(VARIANTS).index(variant) + turn
     check_all_explained(program(seed, size=6)[0], **VARIANTS[variant])

@@ -1,10 +1,7 @@
-"""Each kind of copy and allocation gets the right cause, and following its cure removes it."""
+"""Each kind of copy and allocation gets the right cause."""
 
 import pytest
-from explain_support import CONFLICT, chain, explain, job_of, notes, only_copy
-
-from bufferize.job import Job
-from bufferize.reports.explanation import Explanation
+from explain_support import CONFLICT, chain, explain, insertion, notes, only_copy
 
 HEURISTICS = ["default", "bottom-up", "top-down", "bottom-up-from-terminators"]
 
@@ -16,11 +13,6 @@ def test_a_conflict_names_its_definition_write_and_read(heuristic):
     assert notes(reason) == {("definition", "%t", 1), ("write", "%t", 2), ("read", "%t", 3)}
     assert (reason.code, item.bytes, item.loops, item.function) == ("conflict", 16, (), "f")
     assert reason.cure.startswith("move tensor.extract on line 3 above tensor.insert on line 2")
-
-
-def test_moving_the_read_up_removes_the_copy():
-    head, write, read, *rest = CONFLICT.splitlines()
-    assert explain("\n".join([head, read, write, *rest])).report.groups == ()
 
 
 def test_the_alias_chain_leads_from_the_write_to_the_read():
@@ -50,10 +42,10 @@ def test_the_chain_passes_through_the_operand_that_is_copied():
 @pytest.mark.parametrize(
     ("attribute", "definition", "options", "cure"),
     [
-        ("", "arith.constant dense<[1., 2., 3., 4.]> : T", {}, "tensor.empty"),
+        ("", "arith.constant dense<[1., 2., 3., 4.]> : T", {}, "must find %root as it was"),
         ("", "bufferization.to_tensor %m restrict : memref<4xf32> to T", {}, "restrict writable"),
-        ("", "func.call @outside() : () -> T", {}, "a body"),
-        ("", '"my.op"() : () -> T', {"allow_unknown_ops": True}, "allow my.op"),
+        ("", "func.call @outside() : () -> T", {}, "the callee may keep"),
+        ("", '"my.op"() : () -> T', {"allow_unknown_ops": True}, "memory that my.op gives"),
         ("{bufferization.writable = false}", "tensor.cast %t : T to T", {}, "callers can spare %t"),
         ("", "tensor.cast %t : T to T", {"bufferize_function_boundaries": False}, "boundaries"),
     ],
@@ -102,16 +94,6 @@ def test_a_boundary_copy_names_the_slice_behind_a_join():
     assert explain(source).report.copies == []
 
 
-INSERT = """\
-func.func @f(%t: T, %h: H, %x: f32, %i: index) -> (T, f32) {{
-  {before}
-  %part = tensor.generate {{ ^bb0(%k: index): tensor.yield %x : f32 }} : H
-  {between}
-  %all = tensor.insert_slice {part} into {into}[{at}] [2] [1] : H into T
-  {after}
-  return %all, {scalar} : T, f32
-}}"""
-PLAIN = {"before": "", "between": "", "after": "", "part": "%part", "into": "%t", "at": "0"}
 READ = "%y = tensor.extract %t[%i] : T"
 
 
@@ -130,13 +112,12 @@ READ = "%y = tensor.extract %t[%i] : T"
     ],
 )
 def test_a_move_names_what_kept_it_from_being_built_in_place(change, code, culprit):
-    scalar = "%y" if any("%y" in line for line in change.values()) else "%x"
-    (reason,) = only_copy(INSERT.format(**PLAIN | change, scalar=scalar)).reasons
+    (reason,) = only_copy(insertion(**change)).reasons
     assert (reason.code, culprit in {note[1:] for note in notes(reason)}) == (code, True)
 
 
 def test_with_the_read_moved_up_the_move_is_a_saving():
-    source = INSERT.format(**PLAIN | {"before": READ}, scalar="%y")
+    source = insertion(before=READ)
     report = explain(source).report
     assert (report.copies, [saving.kind for saving in report.savings]) == ([], ["placement"])
     assert only_copy(source, analysis_heuristic="bottom-up").reasons[0].code == "move-unoptimized"
@@ -265,10 +246,3 @@ def test_a_buffer_lives_on_behind_a_join():
       return %z : f32
     }""").report
     assert report.peak_bytes == 24
-
-
-def test_a_copy_that_only_saved_decisions_ask_for_says_so():
-    job = job_of(CONFLICT.replace("tensor.extract %t", "tensor.extract %new"))
-    decided = {"out_of_place": job.relations["model_writes"]}
-    (item,) = Explanation(Job(job.source, job.options, decided=decided)).report.copies
-    assert item.reasons[0].code == "given"

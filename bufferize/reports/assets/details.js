@@ -22,7 +22,7 @@ function noteCard({ role, text, spot }) {
   return card;
 }
 
-function reasonNodes({ message, notes, chain, cure }, k) {
+function reasonNodes({ message, notes, chain, cure, remedy }, k) {
   const steps = chain.map(({ value, how, source: from, spot }) =>
     spotButton(
       "link step",
@@ -34,7 +34,8 @@ function reasonNodes({ message, notes, chain, cure }, k) {
     element("h3", "", k ? `Also: ${message}` : message),
     ...notes.map(noteCard),
     steps.length > 0 && element("p", "", element("span", "faint", "Alias chain"), ...steps),
-    Boolean(cure) && element("p", "cure", element("b", "", "To remove it: "), cure),
+    Boolean(cure) &&
+      element("p", "cure", element("b", "", remedy ? "To remove it: " : "Help: "), cure),
   ];
 }
 

@@ -77,7 +77,7 @@ def query_table(relations: Relations, body: str, labels: Labels | None) -> Table
 
 
 def public_relations(program: Program, checks: bool = False) -> list[Relation]:
-    """List the inputs and outputs. `checks` adds the specification's verdicts, which may be slow."""
+    """List the inputs and outputs. `checks` adds the specification's slow verdicts."""
     return [
         relation
         for name, relation in program.relations.items()

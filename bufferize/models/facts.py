@@ -9,7 +9,7 @@ from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Index
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
-from bufferize.models.shapes import Shapes, Size, dims
+from bufferize.models.shapes import Shapes, dims
 from bufferize.models.window import Window
 from bufferize.options import Options
 

@@ -1,4 +1,4 @@
-"""Run the rules of rules/spec on given decisions, and on each out-of-place operand tried in place."""
+"""Run rules/spec on given decisions, and on each out-of-place operand tried in place."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator

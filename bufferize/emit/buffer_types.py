@@ -13,13 +13,14 @@ from typing import Any
 from bufferize.analysis.relations import Rows
 from bufferize.emit.converter import TypeConverter
 from bufferize.emit.decisions import Decisions
+from bufferize.emit.model import model_of
+from bufferize.facts import result_shape
 from bufferize.ir.layouts import cast_type, common_type, reshapes
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
+from bufferize.ir.shapes import Shapes
 from bufferize.ir.types import MemRef, Shape
-from bufferize.models import model_of
-from bufferize.models.shapes import Shapes
-from bufferize.models.window import Window
+from bufferize.ir.window import Window
 
 
 class BufferTypes:
@@ -41,7 +42,8 @@ class BufferTypes:
             for use, value in facts.get(relation, ()):
                 self._sources[value].append(self.uses[use])
         updates = facts.get("model_updates", ())
-        self.shapes = Shapes(outline, {value: self.uses[use].value for use, value in updates})
+        updated = {value: self.uses[use].value for use, value in updates}
+        self.shapes = Shapes(outline, updated, result_shape)
         self._results = {use: self.values[value] for use, value in updates}
         self._views = {use: self.values[view] for use, view in facts.get("model_view", ())}
         self._types: dict[Value, MemRef] = {}

@@ -15,10 +15,10 @@ from bufferize.ir.module import Module, all_operations
 from bufferize.ir.nodes import Op, Use
 from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef
+from bufferize.ir.window import Window
 from bufferize.memory import free_buffers
 from bufferize.memory.facts import Facts
 from bufferize.memory.flags import Logic
-from bufferize.models.window import Window
 from bufferize.options import Options
 
 _RULES = "convention.dl"

@@ -13,7 +13,7 @@ from bufferize.ir.builder import Builder, Index, dynamic, move_regions, segment_
 from bufferize.ir.layouts import can_cast, reshapes, transposed_type
 from bufferize.ir.nodes import defining_op
 from bufferize.ir.types import MemRef, Shape, read_memref, row_major
-from bufferize.models.window import Window
+from bufferize.ir.window import Window
 from bufferize.options import Options
 
 

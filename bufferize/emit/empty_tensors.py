@@ -6,14 +6,15 @@ The contents of an empty tensor are unspecified, so any tensor of its shape give
 from collections.abc import Callable
 
 from bufferize.analysis.relations import Relations
+from bufferize.facts import result_shape
 from bufferize.ir.attributes import is_used
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Builder, dynamic, segment_sizes, static_array
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
+from bufferize.ir.shapes import Dim, Shapes
 from bufferize.ir.types import element_count, extents
-from bufferize.models.shapes import Dim, Shapes
-from bufferize.models.window import Window
+from bufferize.ir.window import Window
 from bufferize.options import Options
 
 ANALYSIS_OPTIONS = Options(bufferize_function_boundaries=True, allow_unknown_ops=True)
@@ -30,7 +31,8 @@ def eliminate_empty_tensors(
     uses = {use.id: use for op in outline.ops for use in op.uses}
     values = {value.id: value for value in outline.values}
     build = Builder(outline.module.context)
-    shapes = Shapes(outline, {v: uses[use].value for use, v in relations["model_updates"]})
+    updated = {value: uses[use].value for use, value in relations["model_updates"]}
+    shapes = Shapes(outline, updated, result_shape)
     placed = relations.fetch(["site_placed", "placed_plainly"])
     plain = {site for (site,) in placed["placed_plainly"]}
     emptied: dict[Op, None] = {}

@@ -13,17 +13,18 @@ from bufferize.emit.converter import TypeConverter
 from bufferize.emit.decisions import Decisions
 from bufferize.emit.emitter import Buffer, Emitter
 from bufferize.emit.ledger import Cause, Cost
+from bufferize.emit.model import model_of
 from bufferize.emit.storage import Storage
+from bufferize.facts import find_model
 from bufferize.ir.bindings import Handle, items
 from bufferize.ir.builder import Builder, Index, move_regions
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.layouts import can_cast, viewable
 from bufferize.ir.nodes import Block, Op, Use, Value
 from bufferize.ir.outline import Outline
+from bufferize.ir.shapes import Dim, Size, dims
 from bufferize.ir.types import MemRef, Shape
-from bufferize.models import find_model, model_of
-from bufferize.models.shapes import Dim, Size, dims
-from bufferize.models.window import Window
+from bufferize.ir.window import Window
 from bufferize.options import Options
 
 _WRITABLE = {"restrict": "unit", "writable": "unit"}

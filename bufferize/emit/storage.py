@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from bufferize.emit.emitter import Buffer
 from bufferize.emit.ledger import Cause, Cost
+from bufferize.emit.model import model_of
 from bufferize.emit.pooling import Pools
 from bufferize.ir.bindings import Handle, items
 from bufferize.ir.builder import Index, move_regions, segment_sizes
 from bufferize.ir.layouts import cast_type
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.types import MemRef, guessed_bytes
-from bufferize.models import model_of
-from bufferize.models.window import Window
+from bufferize.ir.window import Window
 
 if TYPE_CHECKING:
     from bufferize.emit.rewriter import Rewriter

@@ -1,24 +1,19 @@
 """Make a user's description work as an op's model."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
 from bufferize.extensions.description import Description, Fault
 from bufferize.extensions.effects import Effects, OpInfo, Summary
 from bufferize.extensions.emission import Emission
 from bufferize.extensions.rewrite import Rewrite
+from bufferize.facts import OpFacts
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import MemRef, element_count
-from bufferize.models.base import OpModel
-from bufferize.models.facts import OpFacts
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.rewriter import Rewriter
 
 _Fact = tuple[str, tuple[int, ...]]
 

@@ -1,7 +1,5 @@
 """What a user's `describe` sees of an op, and what it can say about it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property

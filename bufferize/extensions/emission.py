@@ -1,11 +1,11 @@
 """The rewrite of one described op: hand out its buffers, and check what comes back."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from bufferize.emit.emitter import Buffer
 from bufferize.emit.ledger import Cause, Cost
+from bufferize.emit.rewriter import Rewriter
 from bufferize.extensions.description import Fault
 from bufferize.extensions.effects import Summary, position
 from bufferize.extensions.functions import callee_type, without_sizes
@@ -16,10 +16,6 @@ from bufferize.ir.fragments import all_attributes, create_like, emit_text, neste
 from bufferize.ir.layouts import can_cast
 from bufferize.ir.nodes import Use, Value
 from bufferize.ir.types import MemRef, Shape, read_memref, read_tensor
-
-if TYPE_CHECKING:
-    from bufferize.emit.emitter import Buffer
-    from bufferize.emit.rewriter import Rewriter
 
 _TO_TENSOR, _TO_BUFFER = "bufferization.to_tensor", "bufferization.to_buffer"
 

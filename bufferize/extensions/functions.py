@@ -1,18 +1,13 @@
 """Find or declare the functions that described ops become calls to."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from bufferize.emit.rewriter import Rewriter
 from bufferize.extensions.description import Fault
 from bufferize.ir.bindings import Handle, ir, load_dialects
 from bufferize.ir.nodes import Op
 from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, read_memref, read_tensor
-
-if TYPE_CHECKING:
-    from bufferize.emit.rewriter import Rewriter
 
 _SYMBOL_TABLES = ("builtin.module", "gpu.module")
 

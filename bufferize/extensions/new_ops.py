@@ -1,18 +1,12 @@
 """Ask the rules whether the filter allows an op that a rewrite has created."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from bufferize.analysis.relations import Rows, main_program
 from bufferize.datalog import evaluate
+from bufferize.emit.rewriter import Rewriter
 from bufferize.errors import blaming
 from bufferize.ir.bindings import Handle, items
 from bufferize.ir.types import read_tensor
 from bufferize.options.op_filter import entries
-
-if TYPE_CHECKING:
-    from bufferize.emit.rewriter import Rewriter
 
 
 def works_on_tensors(op: Handle) -> bool:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple, cast
 
 from bufferize.datalog import Row, evaluate, load_program
+from bufferize.facts import DESCRIBED
 from bufferize.ir import ops
 from bufferize.ir.bindings import Handle
 from bufferize.ir.module import Module
@@ -14,7 +15,6 @@ from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, Tensor, read_memref, read_tensor
 from bufferize.memory.edges import Edge, dominators, edges_of
-from bufferize.models import DESCRIBED
 from bufferize.support.rules_path import RULES
 
 Rows = list[tuple[int, ...]]

@@ -1,9 +1,5 @@
 """Memory that a caller provides: the arguments for it, and the functions that tell its size."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from bufferize.ir.attributes import argument_attribute, set_function_type
 from bufferize.ir.bindings import Handle, ir, items
 from bufferize.ir.builder import Builder
@@ -20,11 +16,9 @@ from bufferize.memory.calls import (
     path_of,
 )
 from bufferize.memory.formulas import Formula, Prologue, varies
+from bufferize.memory.frames import Frames
 from bufferize.memory.layout import Block
 from bufferize.memory.plan import Parameter, Signature
-
-if TYPE_CHECKING:
-    from bufferize.memory.frames import Frames
 
 WORKSPACE = "bufferize.workspace"
 """Marks an argument that a plan has added. In a public function it names the size function."""

@@ -1,20 +1,13 @@
 """The `arith` dialect."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
-from bufferize.ir.attributes import (
-    splat_value,
-)
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
+from bufferize.ir.attributes import splat_value
 from bufferize.ir.bindings import Handle
 from bufferize.ir.nodes import Op
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-
-if TYPE_CHECKING:
-    from bufferize.emit.rewriter import Rewriter
 
 
 def elements_of(op: Op, name: str = "value") -> Handle | str:

@@ -1,24 +1,16 @@
 """The `bufferization` dialect."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.emitter import Buffer
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
 from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op, Use, Value, is_argument_of
-from bufferize.ir.types import (
-    MemRef,
-    read_memref,
-)
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-from bufferize.models.shapes import Size, dims
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.emitter import Buffer
-    from bufferize.emit.rewriter import Rewriter
+from bufferize.ir.shapes import Size, dims
+from bufferize.ir.types import MemRef, read_memref
 
 
 def _repeats(type: MemRef | None) -> bool:

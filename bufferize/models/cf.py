@@ -1,18 +1,13 @@
 """The branches of the `cf` dialect."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
 from bufferize.ir.builder import Builder
 from bufferize.ir.control import transfers
 from bufferize.ir.nodes import Op, Use, Value, defining_op
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-
-if TYPE_CHECKING:
-    from bufferize.emit.rewriter import Rewriter
 
 
 def _edges(op: Op) -> Iterator[tuple[Use, Value]]:

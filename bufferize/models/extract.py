@@ -2,6 +2,7 @@
 
 from bufferize.datalog import Row
 from bufferize.errors import blaming
+from bufferize.facts import OpFacts
 from bufferize.ir import ops
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op
@@ -9,7 +10,6 @@ from bufferize.ir.outline import Outline
 from bufferize.ir.source import Source
 from bufferize.ir.types import Tensor, byte_size, element_count, read_tensor
 from bufferize.models import ALWAYS_KEPT, find_model
-from bufferize.models.facts import OpFacts
 from bufferize.models.memrefs import describe_memrefs
 from bufferize.options import Options, option_rows
 from bufferize.options.op_filter import entries

@@ -3,9 +3,8 @@
 Both dialects take the same operands in the same order, on tensors and on memrefs.
 """
 
+from bufferize.facts import OpFacts, model
 from bufferize.ir.nodes import Op, Use
-from bufferize.models.base import model
-from bufferize.models.facts import OpFacts
 from bufferize.models.linalg import DestinationStyle
 
 

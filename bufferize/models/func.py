@@ -1,9 +1,12 @@
 """The `func` dialect, which counts only with `bufferize-function-boundaries`."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.emitter import Buffer
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import (
     argument_attribute,
     results_to_arguments,
@@ -14,14 +17,7 @@ from bufferize.ir.bindings import Handle, items
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
-from bufferize.ir.types import (
-    MemRef,
-    Tensor,
-    element_count,
-    read_tensor,
-)
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
+from bufferize.ir.types import MemRef, Tensor, element_count, read_tensor
 from bufferize.models.signatures import (
     ACCESS,
     LAYOUT,
@@ -34,11 +30,6 @@ from bufferize.models.signatures import (
     read_signature,
 )
 from bufferize.options import Options
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.emitter import Buffer
-    from bufferize.emit.rewriter import Rewriter
 
 
 def _signature(function: Op, memo: dict[Any, Any], options: Options) -> Signature:

@@ -1,34 +1,17 @@
 """The structured ops of the `linalg` dialect, in one model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from bufferize.ir.attributes import (
-    Access,
-    is_used,
-    payload,
-    read_access,
-    terminator,
-)
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
+from bufferize.ir.attributes import Access, is_used, payload, read_access, terminator
 from bufferize.ir.bindings import Handle, indexing_maps, items
-from bufferize.ir.layouts import (
-    cast_type,
-    reshapes,
-    transposed_type,
-    viewable,
-)
+from bufferize.ir.layouts import cast_type, reshapes, transposed_type, viewable
 from bufferize.ir.nodes import Op, Use, Value
-from bufferize.ir.types import (
-    MemRef,
-)
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.rewriter import Rewriter
+from bufferize.ir.types import MemRef
 
 
 class _Maps(NamedTuple):

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.nodes import Op
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-
-if TYPE_CHECKING:
-    from bufferize.emit.rewriter import Rewriter
 
 
 class _Tiling(NamedTuple):

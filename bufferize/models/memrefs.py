@@ -1,10 +1,10 @@
 """What the program's own ops do to its memrefs, as far as tensors that show them must know."""
 
+from bufferize.facts import OpFacts
 from bufferize.ir import ops
 from bufferize.ir.bindings import Handle, items
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import read_memref
-from bufferize.models.facts import OpFacts
 
 _CONVERSIONS = ("bufferization.to_tensor", "bufferization.materialize_in_destination")
 _ALLOCATIONS = ("memref.alloc", "memref.alloca")

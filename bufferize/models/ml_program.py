@@ -1,29 +1,17 @@
 """The globals of the `ml_program` dialect."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from bufferize.ir.attributes import (
-    is_elements,
-)
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.emitter import Buffer
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
+from bufferize.ir.attributes import is_elements
 from bufferize.ir.bindings import Handle
 from bufferize.ir.nodes import Op, Use
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
-from bufferize.ir.types import (
-    MemRef,
-    element_count,
-    read_tensor,
-)
+from bufferize.ir.types import MemRef, element_count, read_tensor
 from bufferize.models.arith import elements_of
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.emitter import Buffer
-    from bufferize.emit.rewriter import Rewriter
 
 
 def _global(op: Op, outline: Outline) -> Op | None:

@@ -1,25 +1,17 @@
 """Structured control flow that keeps its form on memrefs: `scf`, `affine` and `shape.assuming`."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import MODELS, OpFacts, model
 from bufferize.ir.bindings import Handle
 from bufferize.ir.control import transfers
 from bufferize.ir.nodes import Op, Value, constant_integer
-from bufferize.ir.types import (
-    MemRef,
-)
-from bufferize.models.base import MODELS, OpModel, model
-from bufferize.models.facts import OpFacts
-from bufferize.models.window import Window
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.rewriter import Rewriter
-
+from bufferize.ir.types import MemRef
+from bufferize.ir.window import Window
 
 _CLAMPS = ("arith.maxsi", "arith.minsi")
 

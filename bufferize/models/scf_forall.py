@@ -1,22 +1,14 @@
 """`scf.forall` and the ops in its terminator."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
 from bufferize.ir.builder import move_regions, segment_sizes
 from bufferize.ir.nodes import Op, Use
-from bufferize.ir.types import (
-    DYNAMIC,
-)
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
+from bufferize.ir.types import DYNAMIC
+from bufferize.ir.window import Window
 from bufferize.models.tensor_views import inserted_window
-from bufferize.models.window import Window
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.rewriter import Rewriter
 
 
 def _has_one_thread(op: Op) -> bool:

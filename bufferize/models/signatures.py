@@ -1,15 +1,13 @@
 """What a function's attributes and the options say of its arguments and results."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
+from bufferize.facts import result_shape
 from bufferize.ir.attributes import argument_attribute
 from bufferize.ir.bindings import Handle
 from bufferize.ir.nodes import Op
+from bufferize.ir.shapes import Dim, Formula, dims
 from bufferize.ir.types import read_tensor
-from bufferize.models.base import MODELS
-from bufferize.models.shapes import Dim, Formula, dims
 from bufferize.options import Options
 
 WRITABLE = "bufferization.writable"
@@ -76,7 +74,7 @@ def _grows(function: Op, index: int, result: int) -> bool:
             elif op.dialect == "linalg" or op.name in ("tensor.insert", "tensor.insert_slice"):
                 destination = op.uses[value.index - len(op.results)].value
                 pending.append((Dim(destination, size.dim), is_part))
-            elif (model := MODELS.get(op.name)) and (sizes := model.shape(op)):
+            elif sizes := result_shape(op):
                 pending.append((sizes[size.dim], is_part))
     return False
 

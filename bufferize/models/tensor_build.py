@@ -1,27 +1,18 @@
 """Ops of the `tensor` dialect that make a new tensor."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import TYPE_CHECKING
 
-from bufferize.ir.attributes import (
-    is_inside,
-    payload,
-    terminator,
-)
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
+from bufferize.ir.attributes import is_inside, payload, terminator
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.nodes import Op, Use
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-from bufferize.models.shapes import Formula, Size, dims, total
-from bufferize.models.window import Window
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.rewriter import Rewriter
+from bufferize.ir.shapes import Formula, Size, dims, total
+from bufferize.ir.window import Window
 
 
 class _New(OpModel):

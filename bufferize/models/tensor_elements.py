@@ -1,18 +1,12 @@
 """Ops of the `tensor` dialect that read or write single elements, or ask for the shape."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Index
 from bufferize.ir.nodes import Op, Use, constant_integer
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-from bufferize.models.window import Window
-
-if TYPE_CHECKING:
-    from bufferize.emit.rewriter import Rewriter
+from bufferize.ir.window import Window
 
 
 @model("tensor.extract")

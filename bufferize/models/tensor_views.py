@@ -1,10 +1,11 @@
 """Ops of the `tensor` dialect that slice, cast or reshape."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
 from bufferize.ir.bindings import items
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.layouts import (
@@ -16,17 +17,9 @@ from bufferize.ir.layouts import (
     viewable,
 )
 from bufferize.ir.nodes import Op, Use, Value
-from bufferize.ir.types import (
-    MemRef,
-)
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-from bufferize.models.shapes import Size, dims, total
-from bufferize.models.window import Window
-
-if TYPE_CHECKING:
-    from bufferize.emit.buffer_types import BufferTypes
-    from bufferize.emit.rewriter import Rewriter
+from bufferize.ir.shapes import Size, dims, total
+from bufferize.ir.types import MemRef
+from bufferize.ir.window import Window
 
 
 class _View(OpModel):

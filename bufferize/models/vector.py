@@ -1,23 +1,12 @@
 """The `vector` dialect."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from bufferize.ir.attributes import (
-    is_attribute,
-    read_access,
-    splat_value,
-    vector_shape,
-)
+from bufferize.emit.model import OpModel
+from bufferize.emit.rewriter import Rewriter
+from bufferize.facts import OpFacts, model
+from bufferize.ir.attributes import is_attribute, read_access, splat_value, vector_shape
 from bufferize.ir.bindings import Handle
 from bufferize.ir.nodes import Op, Use, defining_op
-from bufferize.models.base import OpModel, model
-from bufferize.models.facts import OpFacts
-from bufferize.models.window import Window
-
-if TYPE_CHECKING:
-    from bufferize.emit.rewriter import Rewriter
+from bufferize.ir.window import Window
 
 
 def _is_masked(op: Op) -> bool:

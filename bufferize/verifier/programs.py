@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from bufferize.facts import OpFacts
 from bufferize.ir.attributes import is_elements, splat_value
 from bufferize.ir.bindings import Handle
 from bufferize.ir.module import Module
@@ -16,11 +17,10 @@ from bufferize.ir.nodes import Op, Use
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import read_memref, read_tensor
+from bufferize.ir.window import Window
 from bufferize.models import find_model
 from bufferize.models.arith import elements_of
 from bufferize.models.extract import outline_of
-from bufferize.models.facts import OpFacts
-from bufferize.models.window import Window
 from bufferize.options import Options
 from bufferize.verifier.scalars import Scalars
 from bufferize.verifier.signatures import Result

@@ -1,23 +1,25 @@
-"""What a model can say about its op. Each method adds rows that rules/schema.dl describes."""
+"""What a model can say about its op, and which model each op has."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
+from bufferize.errors import blaming
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Index
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
-from bufferize.models.shapes import Shapes, dims
-from bufferize.models.window import Window
+from bufferize.ir.shapes import Shapes, Size, dims
+from bufferize.ir.window import Window
 from bufferize.options import Options
 
 _LARGEST = 2**28
 
 
 class OpFacts:
-    """Collects the facts of one module."""
+    """Collects the facts of one module. Each method adds rows that rules/schema.dl describes."""
 
     def __init__(self, outline: Outline, options: Options) -> None:
         self.outline = outline
@@ -27,7 +29,7 @@ class OpFacts:
         self.memo: dict[Any, Any] = {}
         """What models have worked out once for many ops."""
         self._updated: dict[int, Value] = {}
-        self.shapes = Shapes(outline, self._updated)
+        self.shapes = Shapes(outline, self._updated, result_shape)
         self._windows: dict[tuple[tuple[int, ...], ...], int] = {}
 
     def add(self, relation: str, *columns: Any) -> None:
@@ -150,3 +152,78 @@ class OpFacts:
                 self.add(
                     "window_span", id, dim, offset + (size - 1) * stride, min(offset, _LARGEST)
                 )
+
+
+class Model:
+    """What one kind of op does to buffers. `emit.model.OpModel` adds how it is rewritten."""
+
+    replaceable = False
+    """Whether a user may describe the op. That description is then taken in place of this model."""
+
+    emits: str | None = None
+    """For an op of an unknown dialect, its name on memrefs. It keeps no buffer that it is given."""
+
+    twin: str | None = None
+    """The op that takes the same operands on memrefs, if that has another name."""
+
+    def describe(self, op: Op, facts: OpFacts) -> None:
+        """State the op's local facts. This never walks the IR."""
+        raise NotImplementedError
+
+    def shape(self, op: Op) -> Sequence[Size] | None:
+        """Return the sizes of the op's only result, if they follow from its operands."""
+        return None
+
+
+_Model = TypeVar("_Model", bound=type[Model])
+
+MODELS: dict[str, Model] = {}
+"""The built-in models, by op name. `dialect.*` stands for the other ops of a dialect."""
+
+ALWAYS_KEPT: set[str] = set()
+"""The ops that are described even if they touch no tensor."""
+
+DESCRIBED: dict[str, Model] = {}
+"""The models of users' own ops, by op name. `bufferize.extensions` fills it."""
+
+
+def model(*names: str, always: bool = False) -> Callable[[_Model], _Model]:
+    """Register the decorated class as the model of the named ops."""
+
+    def register(kind: _Model) -> _Model:
+        MODELS.update(dict.fromkeys(names, kind()))
+        if always:
+            ALWAYS_KEPT.update(names)
+        return kind
+
+    return register
+
+
+def built_in_model(name: str) -> Model | None:
+    """Return the model that the package has for ops of this name."""
+    return MODELS.get(name) or MODELS.get(f"{name.partition('.')[0]}.*")
+
+
+def find_model(op: Op) -> Model | None:
+    """Return the model of `op`, if it has one."""
+    model = built_in_model(op.name)
+    if model and not model.replaceable:
+        return model
+    if op.name not in DESCRIBED and (op.uses or op.results):
+        load_entry_points()
+    return DESCRIBED.get(op.name, model)
+
+
+def result_shape(op: Op) -> Sequence[Size] | None:
+    """Return the sizes of the only result of `op`, if a built-in model can tell."""
+    return MODELS[op.name].shape(op) if op.name in MODELS else None
+
+
+@cache
+def load_entry_points() -> None:
+    """Import the descriptions that installed packages offer, which registers them."""
+    from importlib.metadata import entry_points
+
+    for entry in sorted(entry_points(group="bufferize.models"), key=lambda e: (e.name, e.value)):
+        with blaming(f"the entry point '{entry.name} = {entry.value}' of 'bufferize.models'"):
+            entry.load()

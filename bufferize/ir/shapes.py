@@ -9,10 +9,9 @@ from typing import NamedTuple, TypeAlias
 
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Builder, Index
-from bufferize.ir.nodes import Value, constant_integer, defining_op
+from bufferize.ir.nodes import Op, Value, constant_integer, defining_op
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import read_tensor
-from bufferize.models.base import MODELS
 
 _DEPTH = 4
 """Index arithmetic is repeated at an earlier point up to this depth."""
@@ -69,9 +68,18 @@ class Known(NamedTuple):
 
 
 class Shapes:
-    """`updated` gives, for the id of a result, the operand that it replaces."""
+    """`updated` gives, for the id of a result, the operand that it replaces.
 
-    def __init__(self, outline: Outline, updated: Mapping[int, Value]) -> None:
+    `result_shape` gives the sizes of an op's result in terms of its operands, if it can.
+    """
+
+    def __init__(
+        self,
+        outline: Outline,
+        updated: Mapping[int, Value],
+        result_shape: Callable[[Op], Sequence[Size] | None],
+    ) -> None:
+        self._result_shape = result_shape
         self._outline = outline
         self._updated = updated
         self._known: dict[Dim, Known] = {}
@@ -82,8 +90,7 @@ class Shapes:
         value = size.value
         if value.id in self._updated:
             return dims(self._updated[value.id])[size.dim]
-        model = value.op and MODELS.get(value.op.name)
-        sizes = value.op and model and model.shape(value.op)
+        sizes = value.op and self._result_shape(value.op)
         return sizes[size.dim] if sizes else None
 
     def number(self, sizes: Iterable[Size]) -> int:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from bufferize.errors import blaming
 from bufferize.ir.bindings import Handle
 from bufferize.ir.builder import Index
-from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.nodes import Block, Op, Use, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.shapes import Shapes, Size, dims
 from bufferize.ir.window import Window
@@ -32,39 +32,73 @@ class OpFacts:
         self.shapes = Shapes(outline, self._updated, result_shape)
         self._windows: dict[tuple[tuple[int, ...], ...], int] = {}
 
-    def add(self, relation: str, *columns: Any) -> None:
+    def add(self, relation: str, *columns: int | str | Op | Use | Value | Block) -> None:
         """Add a row to any input relation. Nodes stand for their ids."""
-        self.rows[relation].append(tuple(getattr(column, "id", column) for column in columns))
+        self.rows[relation].append(tuple(c if isinstance(c, int | str) else c.id for c in columns))
+
+    # The verbs that `extensions.Effects` offers to users.
 
     def reads(self, *uses: Use) -> None:
+        """The op may load any element of `uses`, at any time while it runs."""
         self.rows["model_reads"] += [(use.id,) for use in uses]
 
+    def elementwise(self, source: Use, *destinations: Use) -> None:
+        """The op loads element i of `source` only before it stores element i of `destinations`."""
+        self.reads(source)
+        self.rows["model_lockstep"] += [(source.id, use.id) for use in destinations]
+
     def updates(self, use: Use, *values: Value) -> None:
-        """The op writes `use`, and `values` are that buffer afterwards."""
+        """`values` are the buffer of `use` after the op has written it. Old elements matter."""
+        self.reads(use)
+        self.writes(use, *values)
+
+    def overwrites(self, use: Use, value: Value, window: Window | None = None) -> None:
+        """As `updates`, but the op stores to every element, or to all of `window` and no other."""
+        self.writes(use, value)
+        if window is not None and self.window(use, window):
+            self.reads(use)
+            self.add("model_replaces_window", use)
+
+    def view(self, use: Use, value: Value, *, writable: bool = False) -> None:
+        """`value` shows elements of `use`, in any order. It is `writable` if none shows twice."""
+        self.reads(use)
+        self.add("model_aliases", use, value, 0)
+        if not writable:
+            self.read_only(value)
+
+    def new(self, value: Value) -> None:
+        """The op puts `value` into a new buffer."""
+        self.rows["model_allocates"].append((value.id,))
+
+    def contiguous(self, *uses: Use) -> None:
+        """The op needs the identity layout for `uses`."""
+        self.rows["model_needs_dense"] += [(use.id,) for use in uses]
+
+    # The verbs that only built-in models have.
+
+    def writes(self, use: Use, *values: Value) -> None:
+        """As `updates`, for an op of which other facts say whether the old elements matter."""
         self.rows["model_writes"].append((use.id,))
         self.rows["model_updates"] += [(use.id, value.id) for value in values]
         self._updated.update((value.id, use.value) for value in values)
+
+    def ordered_view(self, use: Use, value: Value, reshapes: bool = False) -> None:
+        """As a writable `view`, but the op reads nothing, and the elements keep their order."""
+        self.rows["model_view"].append((use.id, value.id))
+        if reshapes:
+            self.rows["model_reshapes"].append((use.id,))
 
     def forwards(self, uses: Iterable[Use], values: Iterable[Value]) -> None:
         """Each of `values` may be the corresponding use, unchanged."""
         self.rows["model_forwards"] += [(u.id, v.id) for u, v in zip(uses, values, strict=True)]
 
-    def view(self, use: Use, value: Value, reshapes: bool = False) -> None:
-        self.rows["model_view"].append((use.id, value.id))
-        if reshapes:
-            self.rows["model_reshapes"].append((use.id,))
-
-    def allocates(self, value: Value) -> None:
-        self.rows["model_allocates"].append((value.id,))
-
-    def lockstep(self, read: Use, write: Use) -> None:
-        self.rows["model_lockstep"].append((read.id, write.id))
-
     def moves(self, source: Use, destination: Use) -> None:
         """The op only copies `source` into `destination`, or into its window."""
-        self.reads(source)
-        self.lockstep(source, destination)
+        self.elementwise(source, destination)
         self.add("model_moves", source, destination)
+
+    def read_only(self, value: Value) -> None:
+        self.add("model_read_only", value)
 
     def places(self, source: Use, window: Window | None, whole: Value) -> None:
         """The op moves or embeds `source` to `window` of `whole`, or to all of it."""
@@ -99,12 +133,6 @@ class OpFacts:
         offsets, sizes, strides, whole = known
         steps = zip(offsets, sizes, strides, strict=True)
         return sizes == whole and all(at == 0 and 1 in (size, step) for at, size, step in steps)
-
-    def replaces(self, use: Use, window: Window) -> None:
-        """The write at `use` replaces all of `window`, and keeps the rest."""
-        if self.window(use, window):
-            self.reads(use)
-            self.add("model_replaces_window", use)
 
     def holds_tensors(self, op: Op) -> None:
         """`op` has tensor types somewhere else than in its operands and results."""

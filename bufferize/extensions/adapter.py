@@ -1,8 +1,8 @@
 """Make a user's description work as an op's model."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
+from bufferize.datalog import Row
 from bufferize.emit.buffer_types import BufferTypes
 from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
@@ -13,9 +13,8 @@ from bufferize.extensions.rewrite import Rewrite
 from bufferize.facts import OpFacts
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
-from bufferize.ir.types import MemRef, element_count
-
-_Fact = tuple[str, tuple[int, ...]]
+from bufferize.ir.types import MemRef
+from bufferize.options import Options
 
 _RELATIONS = (
     "model_aliases",
@@ -43,11 +42,13 @@ class DescribedModel(OpModel):
             if any(region.blocks[0].arguments for region in op.regions):
                 raise Fault("cannot describe the tensor arguments of the op's regions")
         if op.uses or op.results:
-            for relation, row in _facts(self._summary(op, facts.outline)):
-                facts.add(relation, *row)
+            for relation, rows in self._summary(
+                op, facts.outline, facts.options
+            ).facts.rows.items():
+                facts.rows[relation] += rows
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
-        use = self._summary(op, types.outline).viewed.get(value)
+        use = self._summary(op, types.outline, types.converter.options).viewed.get(value)
         if use is None:
             return types.inherited(value)
         # Nothing is promised of a view's layout, so whatever a rewrite gives can be cast to it.
@@ -56,9 +57,10 @@ class DescribedModel(OpModel):
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         description, outline = self.description, rewriter.types.outline
-        summary = self._summary(op, outline)
+        summary = self._summary(op, outline, rewriter.types.converter.options)
+        said = {(name, row) for name, rows in summary.facts.rows.items() for row in rows}
         with description.blamed(outline, op):
-            if set(_facts(summary)) != _analyzed(op, rewriter):
+            if said != _analyzed(op, rewriter):
                 raise Fault("says something else now than when the op was analyzed")
             emission = Emission(summary, rewriter)
             if description.rewrite:
@@ -69,40 +71,18 @@ class DescribedModel(OpModel):
                 emission.as_op(description.rename or op.name)
             emission.finish()
 
-    def _summary(self, op: Op, outline: Outline) -> Summary:
-        summary = Summary(op)
+    def _summary(self, op: Op, outline: Outline, options: Options) -> Summary:
+        summary = Summary(op, OpFacts(outline, options))
         with self.description.blamed(outline, op):
             if len(op.handle.successors):
                 raise Fault("cannot describe an op that branches")
             self.description.describe(OpInfo(op), Effects(summary))
             summary.check()
+        summary.finish()
         return summary
 
 
-def _facts(summary: Summary) -> Iterator[_Fact]:
-    for use in summary.op.uses:
-        if use in summary.read:
-            yield "model_reads", (use.id,)
-        if summary.contiguous:
-            yield "model_needs_dense", (use.id,)
-    for result, use in summary.written.items():
-        yield "model_writes", (use.id,)
-        yield "model_updates", (use.id, result.id)
-        for source in dict.fromkeys(summary.elementwise):
-            shape = use.value.type.shape
-            is_static = element_count(shape) is not None and source.value.type.shape == shape
-            if is_static or source.value is use.value:  # Else it may be broadcast.
-                yield "model_lockstep", (source.id, use.id)
-    for result, use in summary.viewed.items():
-        # `model_view` would promise that the elements keep their order.
-        yield "model_aliases", (use.id, result.id, 0)
-        if result not in summary.writable:
-            yield "model_read_only", (result.id,)
-    for result in summary.new:
-        yield "model_allocates", (result.id,)
-
-
-def _analyzed(op: Op, rewriter: Rewriter) -> set[_Fact]:
+def _analyzed(op: Op, rewriter: Rewriter) -> set[tuple[str, Row]]:
     """Return the facts about `op` that the decisions rest on."""
     if _RELATIONS not in rewriter.memo:
         index = rewriter.memo[_RELATIONS] = defaultdict(list)

@@ -7,9 +7,11 @@ from types import MappingProxyType
 from typing import Any
 
 from bufferize.extensions.description import Fault
+from bufferize.facts import OpFacts
 from bufferize.ir.bindings import ir
 from bufferize.ir.fragments import all_attributes
 from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.types import element_count
 
 
 class OpInfo:
@@ -52,13 +54,13 @@ class Summary:
     """All that has been said of one op. Each tensor result is in one of the three mappings."""
 
     op: Op
+    facts: OpFacts
     read: list[Use] = field(default_factory=list)
     elementwise: list[Use] = field(default_factory=list)
     overwritten: list[Use] = field(default_factory=list)
     written: dict[Value, Use] = field(default_factory=dict)
     viewed: dict[Value, Use] = field(default_factory=dict)
     new: dict[Value, Use | None] = field(default_factory=dict)
-    writable: list[Value] = field(default_factory=list)
     contiguous: bool = False
 
     def use(self, number: int) -> Use:
@@ -101,6 +103,20 @@ class Summary:
         if self.elementwise and not (self.written or self.new):
             raise Fault("is elementwise, but writes nothing")
 
+    def finish(self) -> None:
+        """State the elementwise inputs, now that all destinations are known."""
+        for source in self.elementwise:
+            alike = (use for use in self.written.values() if _is_as_large(source.value, use.value))
+            self.facts.elementwise(source, *alike)
+
+
+def _is_as_large(source: Value, destination: Value) -> bool:
+    """Say whether an input is surely not broadcast."""
+    shape = destination.type.shape
+    return source is destination or (
+        element_count(shape) is not None and source.type.shape == shape
+    )
+
 
 def position(number: int, count: int, noun: str) -> int:
     """Return the index of one of `count` operands or results. A negative number counts back."""
@@ -118,11 +134,13 @@ class Effects:
     """
 
     def __init__(self, summary: Summary) -> None:
-        self._summary = summary
+        self._summary, self._facts = summary, summary.facts
 
     def reads(self, *operands: int) -> None:
         """The op may load any element of these operands, at any time while it runs."""
-        self._summary.read += map(self._summary.use, operands)
+        uses = list(map(self._summary.use, operands))
+        self._summary.read += uses
+        self._facts.reads(*uses)
 
     def elementwise(self, *operands: int) -> None:
         """The op loads element i of these operands only before it stores element i of a result."""
@@ -131,11 +149,15 @@ class Effects:
 
     def updates(self, operand: int, result: int) -> None:
         """`result` is the buffer of `operand` after the op has written it. Old elements matter."""
-        self._summary.read.append(self._writes(operand, result))
+        use, value = self._writes(operand, result)
+        self._summary.read.append(use)
+        self._facts.updates(use, value)
 
     def overwrites(self, operand: int, result: int) -> None:
         """As `updates`, but the op stores to every element and needs none of the old ones."""
-        self._summary.overwritten.append(self._writes(operand, result))
+        use, value = self._writes(operand, result)
+        self._summary.overwritten.append(use)
+        self._facts.overwrites(use, value)
 
     def view(self, operand: int, result: int, *, writable: bool = False) -> None:
         """`result` shows elements of `operand`. It is `writable` if it shows none of them twice."""
@@ -144,8 +166,7 @@ class Effects:
             raise Fault(f"takes '{value.type}' for a view of '{use.value.type}'")
         self._summary.read.append(use)
         self._summary.viewed[value] = use
-        if writable:
-            self._summary.writable.append(value)
+        self._facts.view(use, value, writable=writable)
 
     def new(self, result: int, *, like: int | None = None) -> None:
         """The op fills a new buffer for `result`, with the dynamic sizes of operand `like`."""
@@ -158,12 +179,14 @@ class Effects:
         ):
             raise Fault(f"sizes '{value.type}' like '{use.value.type}', which has another rank")
         self._summary.new[value] = use
+        self._facts.new(value)
 
     def contiguous(self) -> None:
         """The op needs the identity layout. A buffer that may have another is copied for it."""
         self._summary.contiguous = True
+        self._facts.contiguous(*self._summary.op.uses)
 
-    def _writes(self, operand: int, result: int) -> Use:
+    def _writes(self, operand: int, result: int) -> tuple[Use, Value]:
         use, value = self._summary.use(operand), self._undescribed(result)
         if use.value.type != value.type:
             raise Fault(
@@ -171,7 +194,7 @@ class Effects:
                 f"into operand {use.index}, a '{use.value.type}'"
             )
         self._summary.written[value] = use
-        return use
+        return use, value
 
     def _undescribed(self, result: int) -> Value:
         value = self._summary.result(result)

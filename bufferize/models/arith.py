@@ -24,7 +24,7 @@ class Constant(OpModel):
     """Becomes a read-only `memref.global`. Equal constants share one."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.add("model_read_only", op.results[0])
+        facts.read_only(op.results[0])
         facts.add("model_constant", op.results[0])
         if splat_value(elements_of(op)) is not None:
             facts.uniform(op.results[0])
@@ -47,7 +47,7 @@ class Elementwise(OpModel):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(*op.uses)
-        facts.allocates(op.results[0])
+        facts.new(op.results[0])
         if op.results[0].type.shape is None:
             facts.refuse(op)
 

@@ -26,7 +26,7 @@ class AllocTensor(OpModel):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         result = op.results[0]
-        facts.allocates(result)
+        facts.new(result)
         facts.add("model_fresh", result)
         facts.reads(*op.uses)
         if not op.uses:
@@ -63,7 +63,7 @@ class DeallocTensor(OpModel):
     """Frees the buffer, unless it is read-only or something still needs it."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.updates(op.uses[0])
+        facts.writes(op.uses[0])
         facts.add("model_frees", op.uses[0])
         facts.add("model_pinned", op.uses[0])
 
@@ -80,7 +80,7 @@ class Materialize(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         if op.results:
             facts.moves(*op.uses)
-            facts.updates(op.uses[1], op.results[0])
+            facts.overwrites(op.uses[1], op.results[0])
             facts.add("model_pinned", op.uses[1])
             facts.places(op.uses[0], None, op.results[0])
             return
@@ -129,7 +129,7 @@ class ToTensor(OpModel):
             facts.add("model_named_buffer", result)
         facts.add("model_imports", result, facts.position(op.operands()[0]), int(flags[0]))
         if not all(flags) or _repeats(type):
-            facts.add("model_read_only", result)
+            facts.read_only(result)
         if type is None:
             facts.refuse(op)
             return
@@ -156,8 +156,9 @@ class ToBuffer(OpModel):
         use = op.uses[0]
         facts.add("op_boundary", op)
         facts.add("model_exposes", use)
-        facts.reads(use)
-        if op.attribute("read_only") is None:
+        if op.attribute("read_only") is not None:
+            facts.reads(use)
+        else:
             facts.updates(use)
             source = use.value.op
             # MLIR folds to_buffer(to_tensor(x)) to x.

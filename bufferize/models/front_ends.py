@@ -23,7 +23,7 @@ class _FrontEnd(DestinationStyle):
             return
         facts.reads(*self.read(op))
         for use, result in zip(destinations, op.results, strict=True):
-            facts.updates(use, result)
+            facts.writes(use, result)
 
     def read(self, op: Op) -> list[Use]:
         """Return the operands whose old elements matter."""
@@ -48,7 +48,7 @@ class Scan(_FrontEnd):
         super().describe(op, facts)
         # An exclusive scan loads element i - 1 of its input after it has stored that of its output.
         if len(op.uses) == 3 and op.attribute("inclusive").value:
-            facts.lockstep(op.use(0), op.use(1))
+            facts.elementwise(op.use(0), op.use(1))
 
     def read(self, op: Op) -> list[Use]:
         # Even an inclusive scan keeps its accumulator, if it runs over a single element.

@@ -115,7 +115,7 @@ class Func(OpModel):
             if index in donated:
                 facts.add("model_donated", argument, donated[index])
             elif has_attributes and is_read_only(op, index):
-                facts.add("model_read_only", argument)
+                facts.read_only(argument)
             elif has_attributes and is_donor(op, index):
                 facts.add("model_donor", argument)
 
@@ -208,7 +208,7 @@ class Call(OpModel):
             if options.function_boundary_type_conversion == "identity-layout-map" or (
                 argument_attribute(callee, use.index, LAYOUT) is not None
             ):
-                facts.add("model_needs_dense", use)
+                facts.contiguous(use)
         if not has_body(callee):
             self._describe_external(op, callee, facts)
             return
@@ -217,14 +217,14 @@ class Call(OpModel):
         signature = _signature(callee, facts.memo, facts.options)
         for result in op.results:
             if result.index in signature.donated:
-                facts.updates(op.use(signature.donated[result.index]), result)
+                facts.writes(op.use(signature.donated[result.index]), result)
             elif result.index not in signature.out:
                 facts.add("call_result", op, result.index, result)
             elif element_count(result.type.shape) is None:
                 message = f"'out-params' needs the sizes of result #{result.index} before this call"
                 raise op.error(message, "make the callee private, or give the result a static type")
             else:
-                facts.allocates(result)
+                facts.new(result)
 
     @staticmethod
     def _describe_external(op: Op, callee: Op, facts: OpFacts) -> None:
@@ -235,11 +235,11 @@ class Call(OpModel):
             if "read" in access:
                 facts.reads(use)
             if "write" in access:
-                facts.updates(use)
+                facts.writes(use)
             for result in op.results:
                 facts.add("model_aliases", use, result, 0)
         for result in op.results:
-            facts.add("model_read_only", result)
+            facts.read_only(result)
             facts.add("model_named_buffer", result)
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:

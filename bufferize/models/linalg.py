@@ -79,7 +79,7 @@ class Structured(DestinationStyle):
             if relation == "model_copies":
                 facts.places(op.uses[0], None, op.results[0])
         for use, result in zip(destinations, op.results, strict=True):
-            facts.updates(use, result)
+            facts.writes(use, result)
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         if op.uses[0].id not in types.decisions.use_relayed:
@@ -201,4 +201,4 @@ class Softmax(DestinationStyle):
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(*(use for use in op.uses if use.index == 0))
         for use, result in zip(self.destinations(op), op.results, strict=True):
-            facts.updates(use, result)
+            facts.overwrites(use, result)

@@ -29,7 +29,7 @@ class _Tiling(NamedTuple):
 class _Relayout(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(op.uses[0])
-        facts.updates(op.uses[1], op.results[0])
+        facts.overwrites(op.uses[1], op.results[0])
 
 
 @model("linalg.pack")

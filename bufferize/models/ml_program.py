@@ -80,7 +80,7 @@ class Load(_Access):
     """Shows the global's buffer, or a copy of it if a store could change it meanwhile."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.add("model_read_only", op.results[0])
+        facts.read_only(op.results[0])
         if definition := self.tie(op, facts):
             facts.add("model_loads", op.results[0], definition)
 

@@ -26,7 +26,6 @@ class Forall(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         if _has_one_thread(op):
             facts.add("model_runs_once", op)
-        facts.reads(*op.uses)
         for use, shared, result in zip(
             op.uses, op.regions[0].blocks[0].arguments, op.results, strict=True
         ):
@@ -72,7 +71,7 @@ class ParallelInsertSlice(OpModel):
             facts.refuse(op)
             return
         facts.moves(source, shared)
-        facts.updates(shared)
+        facts.writes(shared)
         facts.add("model_contributes", shared)
         facts.window(shared, Window.of(op))
         facts.places(source, Window.of(op), shared.value)

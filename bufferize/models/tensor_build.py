@@ -19,7 +19,7 @@ class _New(OpModel):
     """An op whose result is a new buffer, and whose last operands are its dynamic sizes."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.allocates(op.results[0])
+        facts.new(op.results[0])
 
     def shape(self, op: Op) -> Sequence[Size]:
         shape, operands = op.results[0].type.shape, op.operands()
@@ -89,7 +89,7 @@ class Concat(OpModel):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(*op.uses)
-        facts.allocates(op.results[0])
+        facts.new(op.results[0])
         result, windows = op.results[0], self._windows(op)
         for use, window in windows.items():
             facts.add("model_embeds", use, result)
@@ -157,7 +157,7 @@ class Pad(OpModel):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(op.uses[0])
-        facts.allocates(op.results[0])
+        facts.new(op.results[0])
         source, result, window = op.uses[0], op.results[0], self._inner(op)
         if _has_elements(source):
             facts.add("model_embeds", source, result)

@@ -31,7 +31,6 @@ class Insert(OpModel):
     """Stores one element into the destination's buffer."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.reads(op.uses[0])  # The other elements survive into the result.
         facts.updates(op.uses[0], op.results[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
@@ -102,7 +101,7 @@ class Gather(OpModel):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.reads(*op.uses)
-        facts.allocates(op.results[0])
+        facts.new(op.results[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         source, indices = op.uses
@@ -125,7 +124,7 @@ class Scatter(OpModel):
     """Stores the source's slices into the destination's buffer, in a loop nest."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.reads(*op.uses)
+        facts.reads(op.uses[0], op.uses[2])
         facts.updates(op.uses[1], op.results[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:

@@ -38,7 +38,7 @@ class Cast(_View):
     """Becomes `memref.cast`, and keeps the layout."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.view(op.uses[0], op.results[0])
+        facts.ordered_view(op.uses[0], op.results[0])
 
     def shape(self, op: Op) -> Sequence[Size] | None:
         return None if op.uses[0].value.type.shape is None else dims(op.uses[0].value)
@@ -56,7 +56,9 @@ class ExtractSlice(_View):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         source, result = op.uses[0], op.results[0]
-        facts.view(source, result, reshapes=len(result.type.shape) != len(source.value.type.shape))
+        facts.ordered_view(
+            source, result, reshapes=len(result.type.shape) != len(source.value.type.shape)
+        )
         if not facts.window(source, Window.of(op)):
             facts.add("model_unsqueezes", source)
 
@@ -90,8 +92,7 @@ class InsertSlice(OpModel):
     def describe(self, op: Op, facts: OpFacts) -> None:
         source, destination = op.uses
         facts.moves(source, destination)
-        facts.updates(destination, op.results[0])
-        facts.replaces(destination, Window.of(op))
+        facts.overwrites(destination, op.results[0], Window.of(op))
         facts.places(source, Window.of(op), destination.value)
 
     def window(self, source: Use, types: BufferTypes) -> Window | None:
@@ -112,7 +113,7 @@ class ExpandShape(_View):
     """Becomes `memref.expand_shape`, which any strided buffer allows."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.view(op.uses[0], op.results[0], reshapes=True)
+        facts.ordered_view(op.uses[0], op.results[0], reshapes=True)
         source, result = op.uses[0].value.type.shape, op.results[0].type.shape
         if None not in result and [n for n in source if n != 1] == [n for n in result if n != 1]:
             facts.add("model_unsqueezes", op.uses[0])
@@ -140,10 +141,10 @@ class CollapseShape(_View):
     """Becomes `memref.collapse_shape`, of a copy if the dimensions may not be contiguous."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.view(op.uses[0], op.results[0], reshapes=True)
+        facts.ordered_view(op.uses[0], op.results[0], reshapes=True)
         shape = op.uses[0].value.type.shape
         if any(sum(shape[dim] != 1 for dim in group) > 1 for group in _groups(op)):
-            facts.add("model_needs_dense", op.uses[0])
+            facts.contiguous(op.uses[0])
         facts.add("model_merges", op.uses[0])
 
     def shape(self, op: Op) -> Sequence[Size]:
@@ -169,8 +170,8 @@ class Reshape(_View):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         source, shape = op.uses
-        facts.view(source, op.results[0], reshapes=True)
-        facts.add("model_needs_dense", source)
+        facts.ordered_view(source, op.results[0], reshapes=True)
+        facts.contiguous(source)
         facts.reads(shape)
 
     def view_type(self, op: Op, source: MemRef) -> MemRef:

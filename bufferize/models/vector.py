@@ -64,11 +64,10 @@ class TransferWrite(_OnBuffer):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         base = op.uses[0]
-        facts.updates(base, op.results[0])
         (vector,), _, at, _ = op.segments()
         window = _footprint(op, base, at, vector)
         if window is None or _is_masked(op):
-            facts.reads(base)
+            facts.updates(base, op.results[0])
             if window:
                 facts.window(base, window)
             return
@@ -80,7 +79,7 @@ class TransferWrite(_OnBuffer):
             else size
             for start, size, bound in zip(offsets, sizes, base.value.type.shape, strict=True)
         )
-        facts.replaces(base, window := window._replace(sizes=sizes))
+        facts.overwrites(base, op.results[0], window := window._replace(sizes=sizes))
         if facts.is_all(window, base.value) and (scalar := _splat(vector)) is not None:
             facts.uniform(op.results[0], None if is_attribute(scalar) else scalar)
 
@@ -98,10 +97,11 @@ class Indexed(_OnBuffer):
     """Reads or updates scattered elements, lane by lane if a row may not be contiguous."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        facts.reads(op.uses[0])
-        facts.add("model_needs_dense", op.uses[0])
+        facts.contiguous(op.uses[0])
         if op.results:
             facts.updates(op.uses[0], op.results[0])
+        else:
+            facts.reads(op.uses[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         _, *at, indices, mask, vector = op.operands()
@@ -153,7 +153,7 @@ class MaskYield(OpModel):
             for masked in op.block.ops[:-1]:
                 facts.add("op_tied", masked, op.parent)
             for use, result in zip(op.uses, op.parent.results, strict=True):
-                facts.view(use, result)
+                facts.ordered_view(use, result)
         else:
             facts.refuse(op)
 

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, TypeVar
 
 from bufferize.errors import blaming
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Index
 from bufferize.ir.nodes import Block, Op, Use, Value
 from bufferize.ir.outline import Outline
@@ -52,7 +52,7 @@ class OpFacts:
         self.reads(use)
         self.writes(use, *values)
 
-    def overwrites(self, use: Use, value: Value, window: Window | None = None) -> None:
+    def overwrites(self, use: Use, value: Value, window: Window[Index] | None = None) -> None:
         """As `updates`, but the op stores to every element, or to all of `window` and no other."""
         self.writes(use, value)
         if window is not None and self.window(use, window):
@@ -100,12 +100,12 @@ class OpFacts:
     def read_only(self, value: Value) -> None:
         self.add("model_read_only", value)
 
-    def places(self, source: Use, window: Window | None, whole: Value) -> None:
+    def places(self, source: Use, window: Window[Size] | None, whole: Value) -> None:
         """The op moves or embeds `source` to `window` of `whole`, or to all of it."""
         layout = window.layout_in(whole.type.shape) if window else 0
         self.add("model_place", source, layout, self.shapes.born(chain(*window or ())))
 
-    def uniform(self, value: Value, scalar: Handle | None = None) -> None:
+    def uniform(self, value: Value, scalar: ir.Value | None = None) -> None:
         """All elements of `value` are `scalar`, or one constant."""
         self.add("model_uniform", value)
         self.add("model_scalar", value, self.shapes.born([] if scalar is None else [scalar]))
@@ -125,7 +125,7 @@ class OpFacts:
         sizes = dims(value)
         self.add("model_shape", value, self.shapes.number(sizes), self.shapes.born(sizes))
 
-    def is_all(self, window: Window, value: Value) -> bool:
+    def is_all(self, window: Window[Index], value: Value) -> bool:
         """Say whether `window` is known to be all of `value`."""
         known = (
             [self.shapes.known(size).key for size in sizes] for sizes in (*window, dims(value))
@@ -142,7 +142,7 @@ class OpFacts:
         """This instance of the op cannot be bufferized."""
         self.add("op_unmodelled", op)
 
-    def window(self, use: Use, window: Window) -> bool:
+    def window(self, use: Use, window: Window[Index]) -> bool:
         """The op touches only `window` of `use`. Return whether that is less than all of it."""
         window = window.folded()
         if not window.offsets or self.is_all(window, use.value):
@@ -158,11 +158,11 @@ class OpFacts:
         self.add("model_window", use, self._windows[key])
         return True
 
-    def position(self, value: Handle) -> int:
+    def position(self, value: ir.Value) -> int:
         """Return the id of a value that is not a tensor."""
         return self.outline.position(value)
 
-    def undefined(self, value: Value, sizes: Iterable[Handle]) -> None:
+    def undefined(self, value: Value, sizes: Iterable[ir.Value]) -> None:
         """`value` only gives a shape, with these dynamic sizes."""
         self.add("model_undefined", value, self.shapes.born(sizes))
 

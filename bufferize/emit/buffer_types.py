@@ -18,7 +18,7 @@ from bufferize.facts import result_shape
 from bufferize.ir.layouts import cast_type, common_type, reshapes
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
-from bufferize.ir.shapes import Shapes
+from bufferize.ir.shapes import Shapes, Size
 from bufferize.ir.types import MemRef, Shape
 from bufferize.ir.window import Window
 
@@ -84,7 +84,7 @@ class BufferTypes:
             return self.values[site]
         return self._views.get(site) or self.operand(self.uses[site])
 
-    def window(self, source: int) -> Window | None:
+    def window(self, source: int) -> Window[Size] | None:
         """Return the window of its host that a granted wish is for. None is all of it."""
         use, kind = self.uses[source], self.decisions.place[self.decisions.guest[source]].kind
         return model_of(use.op).window(use, self) if kind in ("move", "embed") else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder
 from bufferize.ir.nodes import Op
 from bufferize.ir.strings import symbol_name
@@ -18,16 +18,16 @@ class Constants:
     def __init__(self, build: Builder, alignment: int) -> None:
         self._build = build
         self._alignment = alignment
-        self._symbols: dict[tuple[Op, Handle, MemRef], str] = {}
+        self._symbols: dict[tuple[Op, ir.Attribute | str, MemRef], str] = {}
         self._taken: dict[Op, set[str]] = {}
         self._counts: dict[str, int] = {}
 
-    def symbol(self, user: Op, type: MemRef, elements: Handle) -> str:
+    def symbol(self, user: Op, type: MemRef, elements: ir.Attribute | str) -> str:
         """Return a reference to the global that holds `elements`."""
         table = next(op for op in user.ancestors() if op.name in _SYMBOL_TABLES)
         if (table, elements, type) not in self._symbols:
             name = self._new_name(table, type)
-            attributes = {
+            attributes: dict[str, ir.Attribute | str] = {
                 "sym_name": self._build.string(name),
                 "sym_visibility": '"private"',
                 "type": str(type),
@@ -45,7 +45,7 @@ class Constants:
             self._symbols[table, elements, type] = f"@{name}"
         return self._symbols[table, elements, type]
 
-    def define(self, attributes: Mapping[str, Handle | str]) -> None:
+    def define(self, attributes: Mapping[str, ir.Attribute | str]) -> None:
         """Emit a `memref.global`. Initial elements that are text can only be parsed with it."""
         build, elements = self._build, attributes.get("initial_value")
         if not isinstance(elements, str) or elements == "unit":
@@ -54,7 +54,7 @@ class Constants:
         properties = ", ".join(f"{name} = {value}" for name, value in attributes.items())
         with build.lent():
             text = f'"memref.global"() <{{{properties}}}> : () -> () {build.location}'
-            ir.InsertionPoint.current.insert(ir.Operation.parse(text))
+            build.insert(ir.Operation.parse(text))
 
     def _new_name(self, table: Op, type: MemRef) -> str:
         if table not in self._taken:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from bufferize.errors import blaming
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
-from bufferize.ir.types import MemRef, Tensor, read_memref
+from bufferize.ir.types import Mapped, MemRef, Tensor, read_memref
 from bufferize.options import Options
 
 
@@ -33,7 +33,7 @@ class TypeConverter:
             return self.in_space(tensor, tensor.encoding, op)
         return self.in_space(tensor, None, op)
 
-    def in_space(self, tensor: Tensor, space: str | Handle | None, op: Op) -> MemRef:
+    def in_space(self, tensor: Tensor, space: str | ir.Attribute | None, op: Op) -> MemRef:
         """Return the type of a new buffer for `op` in a memory space, spelt as MLIR would."""
         key = tensor.element, None if space is None else str(space)
         if key not in self._spaces:
@@ -52,9 +52,9 @@ class TypeConverter:
             raise self._outline.error(op, message, note)
         return type.space
 
-    def with_layout(self, type: MemRef, layout: Handle, function: Op) -> MemRef:
+    def with_layout(self, type: MemRef, layout: ir.Attribute, function: Op) -> MemRef:
         """Return `type` with the layout of a `bufferization.buffer_layout` attribute."""
-        text = str(type._replace(layout=layout))
+        text = str(type._replace(layout=Mapped(str(layout), None)))
         return self._checked(text, type, function, "'bufferization.buffer_layout'")
 
     def at_boundary(self, tensor: Tensor, function: Op) -> MemRef:
@@ -80,7 +80,7 @@ class TypeConverter:
             return type
         return type.with_dynamic_layout()
 
-    def _space(self, type: MemRef) -> Handle:
+    def _space(self, type: MemRef) -> ir.Attribute | None:
         return None if type.space is None else self._build.attribute(type.space)
 
     def _ask(

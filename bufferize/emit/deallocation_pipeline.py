@@ -4,11 +4,11 @@
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce
 
 from bufferize.emit.emitter import Buffer, Emitter
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module, all_operations
@@ -18,7 +18,7 @@ from bufferize.ir.types import MemRef
 from bufferize.ir.window import Window
 from bufferize.memory import free_buffers
 from bufferize.memory.facts import Facts
-from bufferize.memory.flags import Logic
+from bufferize.memory.flags import Flag, Logic
 from bufferize.options import Options
 
 _RULES = "convention.dl"
@@ -29,7 +29,7 @@ def run_deallocation_pipeline(
     module: Module,
     engine: str,
     infer_private: bool = False,
-    in_scope: Callable[[Handle], bool] | None = None,
+    in_scope: Callable[[ir.Operation], bool] | None = None,
 ) -> list[Diagnostic]:
     """Change the module in place, and return a warning for each buffer that stays unfreed.
 
@@ -100,7 +100,7 @@ def _copy_results(facts: Facts, engine: str, infer_private: bool) -> None:
     build = Builder(outline.module.context)
     emit, logic = Emitter(build, Options()), Logic(build)
 
-    def rival(relation: str, id: int) -> Handle:
+    def rival(relation: str, id: int) -> ir.Value:
         if relation == "return_compares_result":
             return uses[id].op.handle.operands[uses[id].index]
         if relation == "return_compares":
@@ -120,8 +120,12 @@ def _copy_results(facts: Facts, engine: str, infer_private: bool) -> None:
             use.op.handle.operands[use.index] = _copy(use, emit).handle
             continue
         pointer = logic.pointer(use.value.handle)
-        same = (logic.equal(pointer, logic.pointer(rival(*row))) for row in rivals[id])
-        branch = build.create("scf.if", [reduce(logic.either, same)], [use.value.type], regions=2)
+        same: Iterator[Flag] = (
+            logic.equal(pointer, logic.pointer(rival(*row))) for row in rivals[id]
+        )
+        branch = build.create(
+            "scf.if", [logic.value(reduce(logic.either, same))], [use.value.type], regions=2
+        )
         build.block(branch.regions[0], [])
         build.create("scf.yield", [_copy(use, emit).handle])
         build.block(branch.regions[1], [])

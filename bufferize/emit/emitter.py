@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bufferize.errors import BufferizeError, blaming
 from bufferize.ir.attributes import affine_map_text, terminator
-from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import Builder, Index, dynamic, move_regions, segment_sizes, static_array
 from bufferize.ir.layouts import can_cast, reshapes, transposed_type
 from bufferize.ir.nodes import defining_op
@@ -20,7 +20,7 @@ from bufferize.options import Options
 class Buffer(NamedTuple):
     """A memref value."""
 
-    handle: Handle
+    handle: ir.Value
     type: MemRef
 
 
@@ -30,9 +30,9 @@ class Emitter:
     def __init__(self, build: Builder, options: Options) -> None:
         self._build = build
         self._options = options
-        self.custom_allocations: list[Handle] = []
+        self.custom_allocations: list[ir.Value] = []
 
-    def whole(self, handle: Handle, type: MemRef | None = None) -> Buffer:
+    def whole(self, handle: ir.Value, type: MemRef | None = None) -> Buffer:
         """Wrap a memref."""
         type = type or read_memref(handle.type)
         assert type is not None
@@ -81,11 +81,11 @@ class Emitter:
         if layout is None:
             return self.allocate(type, sizes)
         # Static strides may leave gaps. The dynamic ones go outside of them.
-        build, strides = self._build, list[Index | None](layout.strides)
+        build, strides = self._build, list[Index](stride or 0 for stride in layout.strides)
         span: Index = 1
         for size, stride in zip(sizes, layout.strides, strict=True):
             span = build.add(span, build.multiply(size, stride or 0))
-        for dim in reversed([dim for dim, stride in enumerate(strides) if stride is None]):
+        for dim in reversed([dim for dim, stride in enumerate(layout.strides) if stride is None]):
             strides[dim], span = span, build.multiply(span, sizes[dim])
         total = build.add(span, layout.offset or 0)
         flat = self.allocate(
@@ -112,7 +112,7 @@ class Emitter:
         dim, product = items(build.block(loop.regions[0], ["index", "index"]).arguments)
         size = build.value("memref.dim", [source.handle, dim], "index")
         self.store(size, shape, [dim])
-        build.create("scf.yield", [build.multiply(product, size)])
+        build.create("scf.yield", [build.arithmetic("arith.muli", product, size)])
         build.restore(outside)
         flat = self.allocate(MemRef((None,), type.element, None, type.space), [loop.result])
         result = self.view("memref.reshape", flat, flat.type._replace(shape=None), [shape.handle])
@@ -138,8 +138,8 @@ class Emitter:
         name: str,
         source: Buffer,
         type: MemRef,
-        operands: Sequence[Handle] = (),
-        attributes: Mapping[str, str | Handle] | None = None,
+        operands: Sequence[ir.Value] = (),
+        attributes: Mapping[str, str | ir.Attribute] | None = None,
     ) -> Buffer:
         """Emit an op that shows all elements of `source` in the same order."""
         handle = self._build.value(name, [source.handle, *operands], type, attributes)
@@ -148,7 +148,7 @@ class Emitter:
     def cast(self, source: Buffer, type: MemRef) -> Buffer:
         return source if source.type == type else self.view("memref.cast", source, type)
 
-    def subview(self, source: Buffer, window: Window, shape: Shape) -> Buffer:
+    def subview(self, source: Buffer, window: Window[Index], shape: Shape) -> Buffer:
         """Cut `window` from a strided buffer, for a result of `shape`."""
         type = window.type_in(source.type, shape)
         return self._strided_view("memref.subview", source, type, window)
@@ -170,7 +170,7 @@ class Emitter:
         build, shape = self._build, type.shape or ()
         layout = type.strided or row_major(shape)
         if not strides:
-            products = accumulate(reversed(sizes[1:]), build.multiply, initial=1)
+            products = accumulate(list[Index]([1, *reversed(sizes[1:])]), build.multiply)
             strides = [*products][::-1][: len(sizes)]
         wanted = ((layout.offset,), shape, layout.strides)
         given = ((layout.offset or 0,), sizes, strides)
@@ -182,7 +182,9 @@ class Emitter:
         )
         return self._strided_view("memref.reinterpret_cast", source, type, Window(*window))
 
-    def _strided_view(self, name: str, source: Buffer, type: MemRef, window: Window) -> Buffer:
+    def _strided_view(
+        self, name: str, source: Buffer, type: MemRef, window: Window[Index]
+    ) -> Buffer:
         groups = [dynamic(indices) for indices in window]
         names = ("static_offsets", "static_sizes", "static_strides")
         attributes = dict(zip(names, map(static_array, window), strict=True))
@@ -196,13 +198,13 @@ class Emitter:
 
     # Elements.
 
-    def load(self, buffer: Buffer, at: Sequence[Index]) -> Handle:
+    def load(self, buffer: Buffer, at: Sequence[Index]) -> ir.Value:
         operands = [buffer.handle, *map(self._build.index, at)]
         return self._build.value("memref.load", operands, buffer.type.element)
 
     def load_if(
-        self, condition: Handle, buffer: Buffer, at: Sequence[Index], otherwise: Handle
-    ) -> Handle:
+        self, condition: ir.Value, buffer: Buffer, at: Sequence[Index], otherwise: ir.Value
+    ) -> ir.Value:
         """Load an element only if `condition` holds, and else give `otherwise`."""
         build = self._build
         branch = build.create("scf.if", [condition], [otherwise.type], regions=2)
@@ -214,17 +216,17 @@ class Emitter:
         build.restore(outside)
         return branch.result
 
-    def store(self, element: Handle, buffer: Buffer, at: Sequence[Index]) -> None:
+    def store(self, element: ir.Value, buffer: Buffer, at: Sequence[Index]) -> None:
         self._build.create("memref.store", [element, buffer.handle, *map(self._build.index, at)])
 
-    def fill(self, element: Handle, buffer: Buffer) -> None:
+    def fill(self, element: ir.Value, buffer: Buffer) -> None:
         if buffer.type.shape != () and _is_number(buffer.type.element):
             self._structured("linalg.fill", element, buffer)
             return
         with self.each_index(self.sizes(buffer)) as at:
             self.store(element, buffer, at)
 
-    def _structured(self, name: str, source: Handle, target: Buffer) -> None:
+    def _structured(self, name: str, source: ir.Value, target: Buffer) -> None:
         """Emit a linalg op that gives each element of `target` what it reads of `source`."""
         build, type = self._build, target.type.element
         attributes = {"operandSegmentSizes": segment_sizes(1, 1)}
@@ -235,7 +237,7 @@ class Emitter:
         build.create("linalg.yield", [build.block(op.regions[0], [type, type]).arguments[0]])
         build.restore(outside)
 
-    def generate(self, op: Handle, buffer: Buffer) -> None:
+    def generate(self, op: ir.Operation, buffer: Buffer) -> None:
         """Store in each element what the region of `op` yields for its indices."""
         build, rank = self._build, len(buffer.type.shape or ())
         attributes = {
@@ -259,7 +261,7 @@ class Emitter:
         build.restore(outside)
 
     @contextmanager
-    def each_index(self, sizes: Sequence[Index]) -> Iterator[list[Handle]]:
+    def each_index(self, sizes: Sequence[Index]) -> Iterator[list[ir.Value]]:
         """Emit inside a nest of loops over all indices below `sizes`."""
         build, outside, at = self._build, self._build.save(), []
         for size in sizes:
@@ -270,7 +272,7 @@ class Emitter:
         build.restore(outside)
 
     @contextmanager
-    def only_if(self, conditions: Sequence[Handle]) -> Iterator[None]:
+    def only_if(self, conditions: Sequence[ir.Value]) -> Iterator[None]:
         """Emit inside branches that run if all `conditions` hold."""
         build, outside = self._build, self._build.save()
         for condition in conditions:
@@ -289,7 +291,7 @@ def _suits_linalg(*types: MemRef) -> bool:
     return all(type.shape is not None and _is_number(type.element) for type in types)
 
 
-def deallocate(options: Options, build: Builder, memref: Handle) -> None:
+def deallocate(options: Options, build: Builder, memref: ir.Value) -> None:
     """Free a buffer, in the way that the options say."""
     if free := options.deallocation_fn:
         with blaming("deallocation_fn"), build.lent():

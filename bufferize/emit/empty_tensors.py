@@ -8,7 +8,7 @@ from collections.abc import Callable
 from bufferize.analysis.relations import Relations
 from bufferize.facts import result_shape
 from bufferize.ir.attributes import is_used
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder, dynamic, segment_sizes, static_array
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
@@ -25,7 +25,7 @@ _MOVES = (*_SLICE_INSERTS, "bufferization.materialize_in_destination")
 
 
 def eliminate_empty_tensors(
-    outline: Outline, relations: Relations, in_scope: Callable[[Handle], bool] | None = None
+    outline: Outline, relations: Relations, in_scope: Callable[[ir.Operation], bool] | None = None
 ) -> None:
     """Change the outline's module in place. `in_scope` selects the ops that may change."""
     uses = {use.id: use for op in outline.ops for use in op.uses}
@@ -79,22 +79,22 @@ def _hoist(host: Value, first: Op) -> bool:
     return True
 
 
-def _as_tensor(materialize: Op, empty: Value, build: Builder) -> Handle:
+def _as_tensor(materialize: Op, empty: Value, build: Builder) -> ir.Value:
     """Return the memref that an op materializes into as a tensor, with its `restrict`."""
     del materialize.handle.attributes["restrict"]
     memref, flags = materialize.operands()[1], {"restrict": "unit", "writable": "unit"}
-    type = empty.type._replace(shape=extents(memref.type.shape))
+    type = empty.type._replace(shape=extents(ir.ShapedType(memref.type).shape))
     return build.value("bufferization.to_tensor", [memref], type, flags)
 
 
 def _slice(
-    whole: Handle, move: Op, empty: Value, shapes: Shapes, build: Builder, point: int
-) -> Handle:
+    whole: ir.Value, move: Op, empty: Value, shapes: Shapes, build: Builder, point: int
+) -> ir.Value:
     """Return the part of `whole` that `move` writes, computed at the id `point`."""
     if move.name not in _SLICE_INSERTS:
         return whole
 
-    def measure(size: Dim) -> Handle | None:
+    def measure(size: Dim) -> ir.Value | None:
         if size.value.id > point:
             return None
         return build.value("tensor.dim", [size.value.handle, build.index(size.dim)], "index")

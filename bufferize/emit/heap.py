@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bufferize.emit.emitter import Emitter, deallocate
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder, mixed
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import all_operations
@@ -43,7 +43,7 @@ class Heap:
 
             self._result_sizes = result_sizes(source)
 
-    def manage(self, allocations: list[Handle]) -> tuple[Plan | None, list[Diagnostic]]:
+    def manage(self, allocations: list[ir.Value]) -> tuple[Plan | None, list[Diagnostic]]:
         """Finish the rewritten module. `allocations` are the values that callbacks have made."""
         module, options = self._module, self._options
         if not (options.plan_memory or options.create_deallocs):
@@ -64,10 +64,10 @@ class Heap:
         module.verify()
         return plan, warnings
 
-    def _heap_ops(self) -> list[Handle]:
+    def _heap_ops(self) -> list[ir.Operation]:
         return [op for op in all_operations(self._module.operation) if op.name in _HEAP_OPS]
 
-    def _call_back(self) -> list[Handle]:
+    def _call_back(self) -> list[ir.Value]:
         builder, made = Builder(self._module.context), []
         for op in self._heap_ops():
             builder.before(op)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bufferize.analysis.relations import Relations, Rows
 from bufferize.ir.attributes import argument_attributes
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import ir
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import read_tensor
@@ -45,7 +45,7 @@ def annotate(outline: Outline, relations: Relations, options: Options) -> None:
             marks.alias_sets()
 
 
-def _strings(texts: Iterable[str]) -> Handle:
+def _strings(texts: Iterable[str]) -> ir.Attribute:
     return ir.ArrayAttr.get([ir.StringAttr.get(text) for text in texts])
 
 
@@ -144,7 +144,7 @@ class _Marks:
             for key, members in self._members(self._set).items()
         }
 
-        def sets(values: list[Value]) -> Handle:
+        def sets(values: list[Value]) -> ir.Attribute:
             return ir.ArrayAttr.get([names[self._set[value.id]] for value in values])
 
         for op in self._outline.ops:

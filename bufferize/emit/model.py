@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from bufferize.emit.emitter import Buffer
 from bufferize.errors import BufferizeError
 from bufferize.facts import Model, find_model
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.shapes import Size
 from bufferize.ir.types import MemRef
 from bufferize.ir.window import Window
 
@@ -31,7 +32,7 @@ class OpModel(Model):
         """Return the memref type of a result or block argument, or None if it is not known yet."""
         return types.inherited(value)
 
-    def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
+    def scalar(self, op: Op, rewriter: Rewriter) -> ir.Value:
         """Return the element of a result that is `model_uniform`."""
         raise NotImplementedError
 
@@ -43,7 +44,7 @@ class OpModel(Model):
         """Return the type of that memory."""
         raise NotImplementedError
 
-    def window(self, source: Use, types: BufferTypes) -> Window | None:
+    def window(self, source: Use, types: BufferTypes) -> Window[Size] | None:
         """Return where the op puts an operand that it moves or embeds. None is the whole."""
         return None
 

@@ -16,7 +16,7 @@ from bufferize.emit.ledger import Cause, Cost
 from bufferize.emit.model import model_of
 from bufferize.emit.storage import Storage
 from bufferize.facts import find_model
-from bufferize.ir.bindings import Handle, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import Builder, Index, move_regions
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.layouts import can_cast, viewable
@@ -133,7 +133,7 @@ class Rewriter:
         """Return the sizes of a ranked value."""
         return [self._computed(size) for size in dims(value)]
 
-    def computed(self, window: Window) -> Window:
+    def computed(self, window: Window[Size]) -> Window[Index]:
         """Return `window` with values for its formulas, and for what is only computed later."""
         return Window(*(tuple(map(self._computed, sizes)) for sizes in window))
 
@@ -154,7 +154,7 @@ class Rewriter:
             self._initialize(use, self._buffers[use], lambda: self.holder(self.types.operand(use)))
         return self._buffers[use]
 
-    def window(self, use: Use, window: Window, shape: Shape) -> Buffer:
+    def window(self, use: Use, window: Window[Index], shape: Shape) -> Buffer:
         """Return a window of the operand, or a copy of the window if `use` is out of place."""
         source = self.holder(self.types.operand(use))
         view = self.memory.subview(self._as(use, source, viewable(source.type)), window, shape)
@@ -174,7 +174,9 @@ class Rewriter:
             if buffer.type.shape is None:
                 shape = self.types.values[fill].type.shape
                 buffer = self.memory.cast(buffer, buffer.type._replace(shape=shape))
-            self.memory.fill(self._computed(model_of(op).scalar(op, self)), buffer)
+            self.memory.fill(
+                self.build.index(self._computed(model_of(op).scalar(op, self))), buffer
+            )
 
     def converted(self, use: Use, type: MemRef) -> Buffer:
         """Return the buffer of `use` as `type`: cast if that is always right, and else copied."""
@@ -208,7 +210,7 @@ class Rewriter:
         self,
         source: Use,
         target: Buffer,
-        window: Window | None = None,
+        window: Window[Size] | None = None,
         by: Callable[[], None] | None = None,
     ) -> None:
         """Copy an operand into `target`, or a window of it, if the rules say so. `by` can do it."""
@@ -271,7 +273,7 @@ class Rewriter:
     @contextmanager
     def dense_results(
         self, op: Op, results: Sequence[tuple[Value, Buffer]]
-    ) -> Iterator[list[Handle]]:
+    ) -> Iterator[list[ir.Value]]:
         """Give an op that needs the identity layout its results' buffers, or stand-ins for them."""
         dense = []
         for value, buffer in results:
@@ -317,15 +319,15 @@ class Rewriter:
         for index, result in enumerate(kept):
             result.replace_all_uses_with(new.results[index])
 
-    def replace(self, op: Op, *results: Buffer | Handle) -> None:
+    def replace(self, op: Op, *results: Buffer | ir.Value) -> None:
         """Erase `op`. Its tensor results, or else its one other result, become `results`."""
         if not op.results and results:
+            assert not isinstance(results[0], Buffer)
             op.handle.result.replace_all_uses_with(results[0])
         for value, result in zip(op.results, results, strict=False):
-            is_buffer = isinstance(result, Buffer)
-            self.define(
-                value, result if is_buffer else self.memory.whole(result, self.types.of(value))
-            )
+            if not isinstance(result, Buffer):
+                result = self.memory.whole(result, self.types.of(value))
+            self.define(value, result)
         self.erase(op)
 
     def erase(self, op: Op) -> None:

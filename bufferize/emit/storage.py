@@ -10,7 +10,7 @@ from bufferize.emit.emitter import Buffer
 from bufferize.emit.ledger import Cause, Cost
 from bufferize.emit.model import model_of
 from bufferize.emit.pooling import Pools
-from bufferize.ir.bindings import Handle, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import Index, move_regions, segment_sizes
 from bufferize.ir.layouts import cast_type
 from bufferize.ir.nodes import Op, Use, Value
@@ -150,14 +150,14 @@ class Storage:
             self.buffer(site)
         for use in self._saved.get(op.id, ()):
             self._rewriter.buffer(use)
-        inits: list[Handle] = []
-        yields: list[Handle] = []
+        inits: list[ir.Value] = []
+        yields: list[ir.Value] = []
         for site in self._rotated.get(op, ()):
             self._carry_spares(site, inits, yields)
         if inits:
             self._extend_loop(op, inits, yields)
 
-    def _carry_spares(self, site: int, inits: list[Handle], yields: list[Handle]) -> None:
+    def _carry_spares(self, site: int, inits: list[ir.Value], yields: list[ir.Value]) -> None:
         memory, build, types = self._rewriter.memory, self._rewriter.build, self._types
         source, _, init, _ = self._decisions.place[site]
         how, dropped, length = self._decisions.rotation[init]
@@ -172,7 +172,7 @@ class Storage:
         yields += [carried.handle] if how == "swapped" else [*arguments[1:], arguments[0]]
         self._places[source] = memory.whole(arguments[0], type)
 
-    def _extend_loop(self, op: Op, inits: list[Handle], yields: list[Handle]) -> None:
+    def _extend_loop(self, op: Op, inits: list[ir.Value], yields: list[ir.Value]) -> None:
         build, old, attributes = self._rewriter.build, op.handle, op.attributes()
         if groups := op.integers("operandSegmentSizes"):
             attributes["operandSegmentSizes"] = segment_sizes(*groups[:-1], groups[-1] + len(inits))
@@ -193,7 +193,7 @@ class Storage:
         self._append_operands(body.ops[-1], yields)
         build.before(op.handle)
 
-    def _append_operands(self, terminator: Op, operands: list[Handle]) -> None:
+    def _append_operands(self, terminator: Op, operands: list[ir.Value]) -> None:
         build, old = self._rewriter.build, terminator.handle
         build.before(old)
         terminator.handle = build.create(terminator.name, [*terminator.operands(), *operands])

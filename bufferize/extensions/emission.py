@@ -10,11 +10,11 @@ from bufferize.extensions.description import Fault
 from bufferize.extensions.effects import Summary, position
 from bufferize.extensions.functions import callee_type, without_sizes
 from bufferize.extensions.new_ops import is_allowed, works_on_tensors
-from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import Index, mixed, move_regions
-from bufferize.ir.fragments import all_attributes, create_like, emit_text, nested_ops
+from bufferize.ir.fragments import Named, all_attributes, create_like, emit_text, nested_ops
 from bufferize.ir.layouts import can_cast
-from bufferize.ir.nodes import Use, Value
+from bufferize.ir.nodes import Use, Value, defining_op
 from bufferize.ir.types import MemRef, Shape, read_memref, read_tensor
 
 _TO_TENSOR, _TO_BUFFER = "bufferization.to_tensor", "bufferization.to_buffer"
@@ -27,23 +27,23 @@ class Emission:
         self._summary, self._op = summary, summary.op
         self._rewriter, self._build, self._memory = rewriter, rewriter.build, rewriter.memory
         self._buffers: dict[Use | Value, Buffer] = {}
-        self._given: dict[Use | Value, Handle] = {}
-        self._slots: dict[Handle, set[Use | Value]] = {}
+        self._given: dict[Use | Value, ir.Value] = {}
+        self._slots: dict[ir.Value, set[Use | Value]] = {}
         """For each value that the rewrite may use, the slots whose memory it may point into."""
-        self._stands_for: dict[Handle, Handle] = {}
+        self._stands_for: dict[ir.Value, ir.Value] = {}
         """For a cast or a copy that a folded `to_buffer` has become, the memref behind it."""
-        self._to_tensors: list[Handle] = []
-        self._results: Sequence[Handle] | None = None
+        self._to_tensors: list[ir.Operation] = []
+        self._results: Sequence[ir.Value] | None = None
         self._keeps_regions = False
         for use in self._op.uses:
             self._hand_out(use, rewriter.buffer(use))
 
     # What `Rewrite` offers.
 
-    def buffer(self, operand: int) -> Handle:
+    def buffer(self, operand: int) -> ir.Value:
         return self._given[self._summary.use(operand)]
 
-    def scalar(self, operand: int) -> Handle:
+    def scalar(self, operand: int) -> ir.Value:
         index = position(operand, len(self._op.handle.operands), "operand")
         if any(use.index == index for use in self._op.uses):
             raise Fault(f"takes operand {index} for a scalar, but it is a tensor")
@@ -51,7 +51,7 @@ class Emission:
         self._slots.setdefault(value, set())
         return value
 
-    def allocate(self, number: int, sizes: Sequence[Handle]) -> Handle:
+    def allocate(self, number: int, sizes: Sequence[ir.Value]) -> ir.Value:
         result = self._summary.result(number)
         if result not in self._summary.new:
             raise Fault(f"allocates result {result.index}, which it does not describe as new")
@@ -59,13 +59,13 @@ class Emission:
             self._hand_out(result, self._rewriter.allocate(result, self._sizes(result, sizes)))
         return self._given[result]
 
-    def emit(self, text: str, names: Mapping[str, Handle]) -> list[Handle]:
+    def emit(self, text: str, names: Mapping[str, Named]) -> list[ir.Value]:
         self._check_known([v for v in names.values() if not isinstance(v, ir.Type | ir.Attribute)])
         try:
             ops = emit_text(self._build, text, names)
         except ir.MLIRError as error:
             raise Fault(f"emits invalid IR: {_first_message(error)}") from None
-        results: list[Handle] = []
+        results: list[ir.Value] = []
         for top in ops:
             results = items(top.results)
             for op in list(nested_ops(top)):
@@ -75,11 +75,11 @@ class Emission:
         return results
 
     def call(
-        self, function: str, arguments: Sequence[Handle], results: Sequence[Handle]
-    ) -> list[Handle]:
+        self, function: str, arguments: Sequence[ir.Value], results: Sequence[ir.Type]
+    ) -> list[ir.Value]:
         return items(self._call(function, arguments, results, {}).results)
 
-    def replace(self, values: Sequence[Handle]) -> None:
+    def replace(self, values: Sequence[ir.Value]) -> None:
         if self._results is not None:
             raise Fault("replaces the op twice")
         if len(values) != (count := len(self._op.handle.results)):
@@ -109,14 +109,14 @@ class Emission:
         results = self._kept_types(any_size=True)
         self._replace_by(self._call(function, self._operands(), results, attributes))
 
-    def _operands(self) -> list[Handle]:
+    def _operands(self) -> list[ir.Value]:
         tensors = {use.index for use in self._op.uses}
         count = len(self._op.handle.operands)
         own = [self.buffer(k) if k in tensors else self.scalar(k) for k in range(count)]
         new = [result for result in self._op.results if result in self._summary.new]
         return own + [self.allocate(result.index, ()) for result in new]
 
-    def _kept_types(self, any_size: bool = False) -> list[Handle]:
+    def _kept_types(self, any_size: bool = False) -> list[ir.Type]:
         """Return the types of the results that remain: views, and all that are not tensors."""
         types = dict(enumerate(self._op.handle.results.types))
         for result in self._op.results:
@@ -127,7 +127,7 @@ class Emission:
                 del types[result.index]
         return list(types.values())
 
-    def _replace_by(self, new: Handle) -> None:
+    def _replace_by(self, new: ir.Operation) -> None:
         kept, tensors = iter(items(new.results)), {r.index: r for r in self._op.results}
         values = []
         for index in range(len(self._op.handle.results)):
@@ -151,7 +151,7 @@ class Emission:
         self._given[slot] = buffer.handle
         self._slots.setdefault(buffer.handle, set()).add(slot)
 
-    def _sizes(self, result: Value, sizes: Sequence[Handle]) -> list[Index]:
+    def _sizes(self, result: Value, sizes: Sequence[ir.Value]) -> list[Index]:
         shape, like = result.type.shape, self._summary.new[result]
         if like and not sizes:
             theirs = self._memory.sizes(self._buffers[like])
@@ -194,7 +194,7 @@ class Emission:
         has_table = kind == "allocation" and source.shape is None
         self._rewriter.costs.append(Cost(kind, cause, op.id, subject.id, type, source, has_table))
 
-    def _check_known(self, values: Sequence[Handle]) -> None:
+    def _check_known(self, values: Sequence[object]) -> None:
         for value in values:
             if not isinstance(value, ir.Value) or value not in self._slots:
                 what = "a value" if isinstance(value, ir.Value) else repr(value)
@@ -202,7 +202,7 @@ class Emission:
 
     # New ops.
 
-    def _admit(self, op: Handle) -> list[Handle] | None:
+    def _admit(self, op: ir.Operation) -> list[ir.Value] | None:
         """Check an op that the rewrite has created. Return its results, if it folds away."""
         operands = items(op.operands)
         if op.name == _TO_TENSOR:
@@ -220,7 +220,7 @@ class Emission:
             )
         return None
 
-    def _fold(self, to_buffer: Handle, memref: Handle) -> Handle:
+    def _fold(self, to_buffer: ir.Operation, memref: ir.Value) -> ir.Value:
         source, target = self._memory.whole(memref), self._memory.whole(to_buffer.result)
         outside, slots = self._build.save(), self._slots.get(memref, set())
         self._build.before(to_buffer)
@@ -236,10 +236,10 @@ class Emission:
     def _call(
         self,
         function: str,
-        arguments: Sequence[Handle],
-        results: Sequence[Handle],
-        attributes: Mapping[str, Handle],
-    ) -> Handle:
+        arguments: Sequence[ir.Value],
+        results: Sequence[ir.Type],
+        attributes: Mapping[str, ir.Attribute],
+    ) -> ir.Operation:
         self._check_known(arguments)
         results = [self._build.type(type) for type in results]
         contiguous = self._summary.contiguous
@@ -287,7 +287,7 @@ class Emission:
             if next(iter(to_tensor.result.uses), None) is None:
                 to_tensor.erase()
 
-    def _result_buffer(self, result: Value, value: Handle) -> Buffer:
+    def _result_buffer(self, result: Value, value: ir.Value) -> Buffer:
         have, want = read_memref(value.type), self._rewriter.types.of(result)
         if have is None or not _fits(have, want):
             raise Fault(f"gives '{value.type}' for result {result.index}, a '{result.type}'")
@@ -309,13 +309,12 @@ class Emission:
         return self._buffers[slot]
 
 
-def _cast_from(value: Handle) -> Handle | None:
-    owner = value.owner
-    is_cast = not isinstance(owner, ir.Block) and owner.operation.name == "memref.cast"
-    return owner.operation.operands[0] if is_cast else None
+def _cast_from(value: ir.Value) -> ir.Value | None:
+    op = defining_op(value)
+    return op.operands[0] if op is not None and op.name == "memref.cast" else None
 
 
-def _uncast(value: Handle) -> Handle:
+def _uncast(value: ir.Value) -> ir.Value:
     while source := _cast_from(value):
         value = source
     return value
@@ -332,5 +331,5 @@ def _shapes_fit(a: Shape | None, b: Shape | None) -> bool:
     return len(a) == len(b) and all(None in (m, n) or m == n for m, n in zip(a, b, strict=True))
 
 
-def _first_message(error: Handle) -> str:
+def _first_message(error: ir.MLIRError) -> str:
     return str(error.error_diagnostics[0].message if error.error_diagnostics else error.message)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bufferize.emit.rewriter import Rewriter
 from bufferize.extensions.description import Fault
-from bufferize.ir.bindings import Handle, ir, load_dialects
+from bufferize.ir.bindings import ir, load_dialects
 from bufferize.ir.nodes import Op
 from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, read_memref, read_tensor
@@ -16,10 +16,10 @@ def callee_type(
     rewriter: Rewriter,
     user: Op,
     name: str,
-    arguments: Sequence[Handle],
-    results: Sequence[Handle],
+    arguments: Sequence[ir.Value],
+    results: Sequence[ir.Type],
     contiguous: bool,
-) -> Handle:
+) -> ir.FunctionType:
     """Return the type of the function `name`, which is declared if `user` sees no such symbol."""
     table = next(op for op in user.ancestors() if op.name in _SYMBOL_TABLES)
     body = table.handle.regions[0].blocks[0]
@@ -34,7 +34,7 @@ def callee_type(
         symbols[name] = _declare(rewriter, body, name, inputs, results)
     if symbols[name].name != "func.func":
         raise Fault(f"calls '{name}', which is a '{symbols[name].name}' and not a 'func.func'")
-    type = symbols[name].attributes["function_type"].value
+    type: ir.FunctionType = symbols[name].attributes["function_type"].value
     if any(map(read_tensor, (*type.inputs, *type.results))):
         raise Fault(f"calls '{name}', which works on tensors: '{type}'")
     if len(type.inputs) != len(arguments) or list(type.results) != list(results):
@@ -48,7 +48,7 @@ def without_sizes(type: MemRef) -> MemRef:
     return type._replace(shape=type.shape and (None,) * len(type.shape))
 
 
-def _general(rewriter: Rewriter, type: Handle, contiguous: bool) -> Handle:
+def _general(rewriter: Rewriter, type: ir.Type, contiguous: bool) -> ir.Type:
     """Forget sizes and strides, so that one function serves all buffers of a rank."""
     memref = read_memref(type)
     if memref is None or memref.shape is None:
@@ -59,11 +59,15 @@ def _general(rewriter: Rewriter, type: Handle, contiguous: bool) -> Handle:
 
 
 def _declare(
-    rewriter: Rewriter, body: Handle, name: str, inputs: Sequence[Handle], results: Sequence[Handle]
-) -> Handle:
+    rewriter: Rewriter,
+    body: ir.Block,
+    name: str,
+    inputs: Sequence[ir.Type],
+    results: Sequence[ir.Type],
+) -> ir.Operation:
     build = rewriter.build
     load_dialects(build.context, "func")
-    attributes = {
+    attributes: dict[str, ir.Attribute | str] = {
         "sym_name": build.string(name),
         "sym_visibility": '"private"',
         "function_type": ir.TypeAttr.get(

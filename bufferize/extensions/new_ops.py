@@ -4,19 +4,19 @@ from bufferize.analysis.relations import Rows, main_program
 from bufferize.datalog import evaluate
 from bufferize.emit.rewriter import Rewriter
 from bufferize.errors import blaming
-from bufferize.ir.bindings import Handle, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.types import read_tensor
 from bufferize.options.op_filter import entries
 
 
-def works_on_tensors(op: Handle) -> bool:
+def works_on_tensors(op: ir.Operation) -> bool:
     """Say whether an operand, a result or a block argument of `op` is a tensor."""
     blocks = [block for region in op.regions for block in region.blocks]
     values = [*items(op.operands), *items(op.results), *(a for b in blocks for a in b.arguments)]
     return any(read_tensor(value.type) for value in values)
 
 
-def is_allowed(op: Handle, rewriter: Rewriter) -> bool:
+def is_allowed(op: ir.Operation, rewriter: Rewriter) -> bool:
     """Derive `op_allowed` for a program that has nothing but `op`."""
     options, holding = rewriter.types.converter.options, []
     for _, _, name, predicate in entries(options.op_filter):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.nodes import Op
 from bufferize.ir.strings import unreadable, unreadable_key
 
@@ -19,7 +19,7 @@ class Access(NamedTuple):
     """The results that are the constant 0."""
 
 
-def read_access(affine_map: Handle) -> Access:
+def read_access(affine_map: ir.AffineMap) -> Access:
     """Classify the results of an affine map."""
     results = [_classified(expression)[1] for expression in items(affine_map.results)]
     dims = tuple(e.position if isinstance(e, ir.AffineDimExpr) else None for e in results)
@@ -29,7 +29,7 @@ def read_access(affine_map: Handle) -> Access:
     return Access(affine_map.n_dims, dims, frozenset(zeros))
 
 
-def _classified(expression: Handle) -> tuple[str, Handle]:
+def _classified(expression: ir.AffineExpr) -> tuple[str, Any]:
     """Return the kind of an affine expression, and the expression as an object of that class."""
     for kind in ("Dim", "Constant", "Add", "Mul", "Symbol", "Mod", "FloorDiv", "CeilDiv"):
         if (cls := getattr(ir, f"Affine{kind}Expr")).isinstance(expression):
@@ -43,55 +43,55 @@ def affine_map_text(loops: int, dims: list[int]) -> str:
     return f"affine_map<({inputs}) -> ({results})>"
 
 
-def payload(op: Op) -> Handle:
+def payload(op: Op) -> ir.Block:
     """Return the only block of the op's first region."""
     return op.handle.regions[0].blocks[0]
 
 
-def terminator(block: Handle) -> Handle:
+def terminator(block: ir.Block) -> ir.Operation:
     """Return the last op of a block."""
     return block.operations[-1].operation
 
 
-def is_used(value: Handle) -> bool:
+def is_used(value: ir.Value) -> bool:
     """Say whether any op uses `value`."""
     return next(iter(value.uses), None) is not None
 
 
-def is_inside(value: Handle, block: Handle) -> bool:
+def is_inside(value: ir.Value, block: ir.Block) -> bool:
     """Say whether `value` is an argument of `block`, or a result of an op directly in it."""
     owner = value.owner
     return bool(block == (owner if isinstance(owner, ir.Block) else owner.operation.block))
 
 
-def splat_value(elements: Handle) -> Handle | None:
+def splat_value(elements: ir.Attribute | str) -> ir.Attribute | None:
     """Return the integer or float attribute that fills a dense constant, if there is one."""
     if not isinstance(elements, ir.DenseElementsAttr) or not elements.is_splat:
         return None
-    if not isinstance(elements.type.element_type, ir.IntegerType | ir.FloatType | ir.IndexType):
-        return None
-    signed = isinstance(elements.type.element_type, ir.IntegerType)
-    if signed and not elements.type.element_type.is_signless:
-        return None
-    return elements.get_splat_value()
+    type = elements.type.element_type
+    is_signless = isinstance(type, ir.IntegerType) and type.is_signless
+    if is_signless or isinstance(type, ir.FloatType | ir.IndexType):
+        return elements.get_splat_value()
+    return None
 
 
-def is_attribute(handle: Handle) -> bool:
-    return isinstance(handle, ir.Attribute)
+def element_type(shaped: ir.Value) -> ir.Type:
+    """Return the type of the elements of a vector, a tensor or a memref."""
+    return ir.ShapedType(shaped.type).element_type
 
 
-def is_elements(attribute: Handle | None) -> bool:
+def is_elements(attribute: ir.Attribute | None) -> bool:
     """Say whether `attribute` holds the elements of a tensor."""
     is_dense = isinstance(attribute, ir.DenseElementsAttr | ir.DenseResourceElementsAttr)
     return is_dense or str(attribute).startswith("sparse<")  # The bindings have no class for it.
 
 
-def vector_shape(type: Handle) -> tuple[int, ...] | None:
+def vector_shape(type: ir.Type) -> tuple[int, ...] | None:
     """Return the shape of a vector type, unless it is scalable."""
-    return None if type.scalable else tuple(type.shape)
+    return tuple(type.shape) if isinstance(type, ir.VectorType) and not type.scalable else None
 
 
-def argument_attributes(function: Op, index: int) -> dict[str, Handle]:
+def argument_attributes(function: Op, index: int) -> dict[str, ir.Attribute]:
     """Return the attributes of a function's argument."""
     lists = function.attribute("arg_attrs")
     if lists is None:
@@ -101,7 +101,7 @@ def argument_attributes(function: Op, index: int) -> dict[str, Handle]:
     return {named.name: named.attr for named in items(lists[index])}
 
 
-def argument_attribute(function: Op, index: int, name: str) -> Handle:
+def argument_attribute(function: Op, index: int, name: str) -> ir.Attribute | None:
     """Return the named attribute of a function's argument, or None if it lacks it."""
     lists = function.attribute("arg_attrs")
     return lists[index][name] if lists is not None and name in lists[index] else None
@@ -141,7 +141,7 @@ def results_to_arguments(function: Op, moved: list[int], kept: list[int]) -> Non
         del attributes["res_attrs"]
 
 
-def set_function_type(function: Op, inputs: list[Handle], results: list[Handle]) -> None:
+def set_function_type(function: Op, inputs: list[ir.Type], results: list[ir.Type]) -> None:
     """Change the signature of a function."""
     context = function.handle.context
     type = ir.FunctionType.get(inputs, results, context)
@@ -149,11 +149,11 @@ def set_function_type(function: Op, inputs: list[Handle], results: list[Handle])
 
 
 def affine_terms(
-    affine_map: Handle, operands: Sequence[_T], divide: Callable[[str, _T, _T], _T]
+    affine_map: ir.AffineMap, operands: Sequence[_T], divide: Callable[[str, _T, _T], _T]
 ) -> list[_T]:
     """Evaluate a map on values that have `+` and `*`. `divide` does the other three operators."""
 
-    def evaluate(generic: Handle) -> Any:
+    def evaluate(generic: ir.AffineExpr) -> Any:
         kind, expression = _classified(generic)
         if kind == "Constant":
             return expression.value

@@ -1,27 +1,34 @@
 """MLIR's Python bindings, imported the cheap way."""
 
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 # `iree.compiler.ir` re-exports this module, but imports numpy on the way.
 from iree.compiler._mlir_libs import _mlir
 
 from bufferize.ir.deferred import defer
 
-ir: Any = _mlir.ir
+if TYPE_CHECKING:
+    from bufferize.ir import stub as ir
+else:
+    ir = _mlir.ir
 passmanager: Any = _mlir.passmanager
-
-Handle: TypeAlias = Any
-"""An object of the bindings: an operation, value, block, type, attribute or location."""
 
 MLIR_VERSION = 22
 
+_T = TypeVar("_T", covariant=True)
 
-def items(sequence: Handle) -> list[Handle]:
+
+class _Indexed(Protocol[_T]):
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> _T: ...
+
+
+def items(sequence: _Indexed[_T]) -> list[_T]:
     """List a sequence of the bindings. Their iterators end with a slow C++ exception."""
     return [sequence[index] for index in range(len(sequence))]
 
 
-def new_context(allow_unregistered: bool = True) -> Handle:
+def new_context(allow_unregistered: bool = True) -> ir.Context:
     """Return a context that loads each dialect when the IR first names it."""
     context = ir.Context(load_on_create_dialects=[])
     context.enable_multithreading(False)
@@ -38,19 +45,19 @@ def skip_op_classes() -> None:
     defer("iree.compiler.ir", vars(ir))  # The extension modules look their classes up there.
 
 
-def load_dialects(context: Handle, *names: str) -> None:
+def load_dialects(context: ir.Context, *names: str) -> None:
     """Load the dialects whose ops are about to be created."""
     for name in names:
         context.get_dialect_descriptor(name)
 
 
-def load_hidden_dialects(context: Handle, data: bytes) -> None:
+def load_hidden_dialects(context: ir.Context, data: bytes) -> None:
     """Load `index` if `data` may use it. The bindings offer it only as a dependency of another."""
     if b"index." in data or b"index\0" in data:
         load_dialects(context, "transform")
 
 
-def indexing_maps(op: Handle) -> list[Handle] | None:
+def indexing_maps(op: ir.Operation) -> list[ir.AffineMap] | None:
     """Return the affine map of each operand of a linalg structured op, or None for other ops."""
     from iree.compiler._mlir_libs import _mlirDialectsLinalg
 

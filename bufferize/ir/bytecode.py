@@ -4,7 +4,7 @@ import mmap
 import os
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import ir
 from bufferize.ir.bytecode_format import MAGIC
 from bufferize.ir.diagnostics import InvalidIR, raising_errors
 
@@ -18,7 +18,7 @@ def producer(data: bytes) -> str | None:
     return name.decode() if end and name.isascii() and name.decode().isprintable() else None
 
 
-def read_bytecode(data: bytes, context: Handle, name: str) -> Handle:
+def read_bytecode(data: bytes, context: ir.Context, name: str) -> ir.Module:
     """Parse `data`, or raise `InvalidIR`."""
     from bufferize.ir.bytecode_priming import primed, remove_primer
 
@@ -29,7 +29,7 @@ def read_bytecode(data: bytes, context: Handle, name: str) -> Handle:
     return module
 
 
-def _read_aligned(data: bytes, context: Handle, name: str) -> Handle:
+def _read_aligned(data: bytes, context: ir.Context, name: str) -> ir.Module:
     try:
         with raising_errors(context, name):
             return ir.Module.parse(data, context)
@@ -43,7 +43,7 @@ def _read_aligned(data: bytes, context: Handle, name: str) -> Handle:
         raise BufferizeError(f"cannot write a temporary file: {error.strerror}") from None
 
 
-def _read_mapped(data: bytes, context: Handle) -> Handle:
+def _read_mapped(data: bytes, context: ir.Context) -> ir.Module:
     """Read through a file, since Python cannot align bytes and a mapped file starts on a page.
 
     LLVM maps only files of some size that end within a page. Spaces before the producer's name see

@@ -7,7 +7,7 @@ as its location, which lists such parts from the inside out.
 
 from graphlib import CycleError, TopologicalSorter
 
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.bytecode_format import (
     ENTRIES,
     ENTRY_SIZES,
@@ -33,7 +33,7 @@ def primed(data: bytes) -> bytes | None:
         return None
 
 
-def remove_primer(module: Handle) -> None:
+def remove_primer(module: ir.Module) -> None:
     """Give the first op of the file its own location back. A module may have been put around it."""
     op = module.operation
     if not op.location.is_a_fused():

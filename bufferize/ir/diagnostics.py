@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import ir
 from bufferize.ir.locations import place_of
 
 _NOISE = ("see current operation", "Available dialects", "in bytecode version")
@@ -28,7 +28,7 @@ class InvalidIR(BufferizeError):
     diagnostics: Sequence[Diagnostic] = ()
 
 
-def read_diagnostic(diagnostic: Handle, name: str) -> list[Diagnostic]:
+def read_diagnostic(diagnostic: ir.Diagnostic, name: str) -> list[Diagnostic]:
     """Convert a diagnostic of the bindings, and its notes. Parsed text is called `name`."""
     found = (
         Diagnostic(d.severity.name.lower(), place_of(d.location, name), _message(d))
@@ -37,7 +37,7 @@ def read_diagnostic(diagnostic: Handle, name: str) -> list[Diagnostic]:
     return [d for d in found if not d.message.startswith(_NOISE)]
 
 
-def _message(diagnostic: Handle) -> str:
+def _message(diagnostic: ir.Diagnostic) -> str:
     try:
         return str(diagnostic.message).strip()
     except UnicodeDecodeError as error:  # It quotes a part of a character, or a binary string.
@@ -45,14 +45,14 @@ def _message(diagnostic: Handle) -> str:
 
 
 @contextmanager
-def raising_errors(context: Handle, name: str) -> Iterator[None]:
+def raising_errors(context: ir.Context, name: str) -> Iterator[None]:
     """Turn a failure of the bindings into `InvalidIR`.
 
     Their own `MLIRError` cannot be built from a message that is not UTF-8, so it gets none.
     """
     groups: list[list[Diagnostic]] = []
 
-    def collect(diagnostic: Handle) -> bool:
+    def collect(diagnostic: ir.Diagnostic) -> bool:
         if is_error := bool(diagnostic.severity == ir.DiagnosticSeverity.ERROR):
             groups.append(read_diagnostic(diagnostic, name))
         return is_error

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 
 from bufferize.ir import ops
-from bufferize.ir.bindings import Handle, ir, load_dialects, load_hidden_dialects, new_context
+from bufferize.ir.bindings import ir, load_dialects, load_hidden_dialects, new_context
 from bufferize.ir.diagnostics import InvalidIR, raising_errors
 from bufferize.ir.dialects import bindings_dialects
 from bufferize.ir.module import Module
@@ -30,12 +30,12 @@ def revealed(text: str) -> str:
     return _HIDDEN.sub("", text) if _PREFIX in text else text
 
 
-def own_name(op: Handle) -> str:
+def own_name(op: ir.Operation) -> str:
     """Return the name of an op that may be hidden."""
     return str(op.name).removeprefix(_PREFIX)
 
 
-def read_generic(data: bytes, name: str, context: Handle = None) -> tuple[Module, bool]:
+def read_generic(data: bytes, name: str, context: ir.Context | None = None) -> tuple[Module, bool]:
     """Parse generic text. Also say whether it has parts that only mlir-opt verifies and prints."""
     context = context or new_context()
     load_hidden_dialects(context, data)
@@ -53,12 +53,12 @@ def read_generic(data: bytes, name: str, context: Handle = None) -> tuple[Module
     return _parse(_hiding(data, new_ops, others), name, context), True
 
 
-def _parse(data: bytes, name: str, context: Handle) -> Module:
+def _parse(data: bytes, name: str, context: ir.Context) -> Module:
     with raising_errors(context, name):
         return Module(ir.Module.parse(data, context), name)
 
 
-def _new_ops(data: bytes, context: Handle) -> set[str]:
+def _new_ops(data: bytes, context: ir.Context) -> set[str]:
     """Return the ops that the bindings lack although they have their dialects."""
     names = {match["op"].decode() for match in _NAME.finditer(data) if match["op"]}
     names = {name for name in names if name.partition(".")[0] in bindings_dialects() - {"index"}}

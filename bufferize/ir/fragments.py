@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from bufferize.ir.bindings import Handle, ir, items, load_dialects
+from bufferize.ir.bindings import ir, items, load_dialects
 from bufferize.ir.builder import Builder, TypeLike
 
+Named = ir.Value | ir.Type | ir.Attribute
 
-def nested_ops(op: Handle) -> Iterator[Handle]:
+
+def nested_ops(op: ir.Operation) -> Iterator[ir.Operation]:
     """Yield `op` and all ops inside it, in the order of the text."""
     pending = [op]
     while pending:
@@ -16,11 +18,11 @@ def nested_ops(op: Handle) -> Iterator[Handle]:
         pending += reversed(inner)
 
 
-def _blocks(op: Handle) -> list[Handle]:
+def _blocks(op: ir.Operation) -> list[ir.Block]:
     return [block for region in op.regions for block in region.blocks]
 
 
-def emit_text(build: Builder, text: str, names: Mapping[str, Handle]) -> list[Handle]:
+def emit_text(build: Builder, text: str, names: Mapping[str, Named]) -> list[ir.Operation]:
     """Emit the ops in `text`, and return those at its top level. `ir.MLIRError` reports a fault.
 
     In the text, a value of `names` is `%name` and has the type `!name`. A type is `!name`, and an
@@ -30,7 +32,7 @@ def emit_text(build: Builder, text: str, names: Mapping[str, Handle]) -> list[Ha
     aliases = [
         f"#{name} = {thing}"
         if isinstance(thing, ir.Attribute)
-        else f"!{name} = {thing.type if name in values else thing}"
+        else f"!{name} = {thing.type if isinstance(thing, ir.Value) else thing}"
         for name, thing in names.items()
     ]
     arguments = ", ".join(f"%{name}: !{name}" for name in values)
@@ -41,7 +43,7 @@ def emit_text(build: Builder, text: str, names: Mapping[str, Handle]) -> list[Ha
         argument.replace_all_uses_with(value)
     ops = [view.operation for view in body.operations][:-1]
     for op in ops:
-        build.save()[0].insert(op.detach_from_parent())
+        build.insert(op.detach_from_parent())
         for inner in nested_ops(op):
             inner.location = build.location
             for block in _blocks(inner):
@@ -50,7 +52,7 @@ def emit_text(build: Builder, text: str, names: Mapping[str, Handle]) -> list[Ha
     return ops
 
 
-def properties_of(op: Handle) -> Handle | None:
+def properties_of(op: ir.Operation) -> ir.Attribute | None:
     """Return the attribute in the `<...>` of an unregistered op. Only printing reveals it."""
     if op.context.is_registered_operation(op.name):
         return None
@@ -70,7 +72,7 @@ def properties_of(op: Handle) -> Handle | None:
     return ir.Attribute.parse(text[1:-1], op.context)
 
 
-def all_attributes(op: Handle) -> dict[str, Handle]:
+def all_attributes(op: ir.Operation) -> dict[str, ir.Attribute]:
     """Return the attributes and the named properties of `op`. A property wins, as in MLIR."""
     properties = properties_of(op)
     named = items(properties) if isinstance(properties, ir.DictAttr) else []
@@ -78,8 +80,12 @@ def all_attributes(op: Handle) -> dict[str, Handle]:
 
 
 def create_like(
-    build: Builder, old: Handle, name: str, operands: Sequence[Handle], results: Sequence[TypeLike]
-) -> Handle:
+    build: Builder,
+    old: ir.Operation,
+    name: str,
+    operands: Sequence[ir.Value],
+    results: Sequence[TypeLike],
+) -> ir.Operation:
     """Create an op with the attributes and properties of `old`, and as many empty regions."""
     regions, attributes = len(old.regions), dict(old.attributes.items())
     if _is_registered(build.context, name):
@@ -100,7 +106,7 @@ def create_like(
     return new
 
 
-def _is_registered(context: Handle, name: str) -> bool:
+def _is_registered(context: ir.Context, name: str) -> bool:
     try:
         load_dialects(context, name.partition(".")[0])
     except ValueError:

@@ -7,7 +7,7 @@ ends the process.
 import re
 
 from bufferize.errors import Place
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.limits import STRING_OR_COMMENT
 from bufferize.ir.strings import first_string, readable, unescaped
 
@@ -20,7 +20,7 @@ _NAME_OR_ANGLE = re.compile(rb'"[^"]*+":|"([^"]*+)"|->|[<>]=?')
 _LONGEST_DESCRIPTION = 10_000  # In parts. Locations that share parts can unfold exponentially.
 
 
-def place_of(location: Handle, name: str) -> Place:
+def place_of(location: ir.Location, name: str) -> Place:
     """Return the first file position inside `location`. Parsed text is called `name`."""
     pending = [location]
     while pending:
@@ -39,9 +39,9 @@ def place_of(location: Handle, name: str) -> Place:
     return Place(name)
 
 
-def describe_location(location: Handle, file: str) -> str:
+def describe_location(location: ir.Location, file: str) -> str:
     """Spell a location for people, with its names, as in `fc1 at model.py:12:8`."""
-    parts: list[tuple[Handle, str]] = []
+    parts: list[tuple[ir.Location, str]] = []
     pending = [(location, "")]  # Each with the joint that goes before its first word.
     for _ in range(_LONGEST_DESCRIPTION):
         part, joint = pending.pop()
@@ -67,7 +67,7 @@ def describe_location(location: Handle, file: str) -> str:
     return "".join(words[1:])
 
 
-def _names_in(location: Handle) -> list[str]:
+def _names_in(location: ir.Location) -> list[str]:
     """Return the names in a location, in order, without the strings of its metadata."""
     names, depth = [], 0
     for match in _NAME_OR_ANGLE.finditer(str(location).encode()):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle, ir, load_hidden_dialects, new_context
+from bufferize.ir.bindings import ir, load_hidden_dialects, new_context
 from bufferize.ir.diagnostics import Diagnostic, raising_errors, read_diagnostic
 from bufferize.ir.locations import place_of, with_file_name
 
@@ -16,7 +16,7 @@ class Module:
     `handle` is a module of the bindings, or the operation of a nested one.
     """
 
-    def __init__(self, handle: Handle, name: str) -> None:
+    def __init__(self, handle: ir.Module | ir.OpView, name: str) -> None:
         self.handle = handle
         self.name = name
 
@@ -24,12 +24,16 @@ class Module:
         return self.text()
 
     @property
-    def operation(self) -> Handle:
+    def operation(self) -> ir.Operation:
         return self.handle.operation
 
     @property
-    def context(self) -> Handle:
+    def context(self) -> ir.Context:
         return self.handle.context
+
+    @property
+    def body(self) -> ir.Block:
+        return self.operation.regions[0].blocks[0]
 
     def text(
         self,
@@ -75,9 +79,9 @@ class Module:
         for op in reversed(list(operations_in(self.operation))):
             op.erase()
         for op in list(operations_in(other.operation)):
-            self.operation.regions[0].blocks[0].append(op)
+            self.body.append(op)
 
-    def place(self, location: Handle) -> Place:
+    def place(self, location: ir.Location) -> Place:
         """Return the first file position inside `location`."""
         return place_of(location, self.name)
 
@@ -90,7 +94,7 @@ class Module:
     def reporting(self, report: Callable[[Diagnostic], None]) -> Iterator[None]:
         """Hand `report` the warnings and remarks of the enclosed work. Errors are raised."""
 
-        def handle(diagnostic: Handle) -> bool:
+        def handle(diagnostic: ir.Diagnostic) -> bool:
             for part in read_diagnostic(diagnostic, self.name):
                 report(part)
             return True
@@ -99,18 +103,18 @@ class Module:
             yield
 
 
-def operations_in(op: Handle) -> Iterator[Handle]:
+def operations_in(op: ir.Operation) -> Iterator[ir.Operation]:
     """Yield the ops that stand directly in the regions of `op`."""
     for region in op.regions:
         for block in region.blocks:
             yield from (inner.operation for inner in block.operations)
 
 
-def all_operations(op: Handle, inner_first: bool = False) -> list[Handle]:
+def all_operations(op: ir.Operation, inner_first: bool = False) -> list[ir.Operation]:
     """Return `op` and all that it holds, in program order or each after those that it holds."""
-    found: list[Handle] = []
+    found: list[ir.Operation] = []
 
-    def visit(inner: Handle) -> Handle:
+    def visit(inner: ir.Operation) -> ir.WalkResult:
         found.append(inner)
         return ir.WalkResult.ADVANCE
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.locations import place_of
 
 
@@ -20,7 +20,7 @@ class Value:
     __slots__ = ("block", "handle", "id", "index", "op", "type", "uses")
 
     def __init__(
-        self, id: int, handle: Handle, type: Any, index: int, op: Op | None, block: Block
+        self, id: int, handle: ir.Value, type: Any, index: int, op: Op | None, block: Block
     ) -> None:
         self.id = id
         self.handle = handle
@@ -51,7 +51,7 @@ class Block:
 
     __slots__ = ("arguments", "cycle", "end", "handle", "id", "last", "ops", "region", "successors")
 
-    def __init__(self, handle: Handle, region: Region) -> None:
+    def __init__(self, handle: ir.Block, region: Region) -> None:
         self.id = self.last = self.end = 0
         self.handle = handle
         self.region = region
@@ -95,7 +95,7 @@ class Op:
     file: str
     """What the parsed text is called. Only the root has it."""
 
-    def __init__(self, id: int, handle: Handle, name: str) -> None:
+    def __init__(self, id: int, handle: ir.Operation, name: str) -> None:
         self.id = self.end = id
         self.handle = handle
         self.name = name
@@ -127,17 +127,17 @@ class Op:
         """Return the result with this number."""
         return _numbered(self.results, index)  # type: ignore[no-any-return]
 
-    def operands(self, start: int = 0, stop: int | None = None) -> list[Handle]:
+    def operands(self, start: int = 0, stop: int | None = None) -> list[ir.Value]:
         """Return the current operands, of any type, from `start` to `stop`."""
         return list(self.handle.operands)[start:stop]
 
-    def segments(self) -> list[list[Handle]]:
+    def segments(self) -> list[list[ir.Value]]:
         """Return the current operands in the groups of `operandSegmentSizes`."""
         rest = iter(self.handle.operands)
         return [[next(rest) for _ in range(n)] for n in self.integers("operandSegmentSizes")]
 
-    def attribute(self, name: str) -> Handle:
-        """Return the named attribute or property, or None if the op lacks it."""
+    def attribute(self, name: str) -> ir.Attribute | Any:
+        """Return the named attribute or property, or None if it is optional and absent."""
         attributes = self.handle.attributes
         return attributes[name] if name in attributes else None  # noqa: SIM401
 
@@ -146,8 +146,8 @@ class Op:
         array = self.attribute(name)
         return [] if array is None else items(array)
 
-    def attributes(self) -> dict[str, Handle]:
-        """Return all attributes and properties."""
+    def attributes(self) -> dict[str, ir.Attribute | str]:
+        """Return all attributes and properties, for a builder, which takes text too."""
         try:
             return dict(self.handle.attributes.items())
         except RuntimeError:
@@ -170,18 +170,18 @@ def _numbered(nodes: list[Any], index: int) -> Any:
     raise LookupError(f"number {index} has another type")
 
 
-def defining_op(value: Handle) -> Handle | None:
+def defining_op(value: ir.Value) -> ir.Operation | None:
     """Return the op that `value` is a result of."""
     owner = value.owner
     return None if isinstance(owner, ir.Block) else owner.operation
 
 
-def is_argument_of(value: Handle, block: Block) -> bool:
+def is_argument_of(value: ir.Value, block: Block) -> bool:
     """Say whether `value` is an argument of `block`."""
     return defining_op(value) is None and bool(value.owner == block.handle)
 
 
-def constant_integer(value: Handle) -> int | None:
+def constant_integer(value: ir.Value) -> int | None:
     """Return the integer that `value` holds, if a constant op defines it."""
     op = defining_op(value)
     if op is None or op.name not in ("arith.constant", "index.constant"):

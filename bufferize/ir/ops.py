@@ -1,6 +1,6 @@
 """What each op does with buffers, by name."""
 
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 
 ALLOCATIONS = frozenset({"memref.alloc", "memref.realloc", "bufferization.clone"})
 """The result is a new heap buffer."""
@@ -135,7 +135,7 @@ _SCALAR_DIALECTS = frozenset({"builtin", "complex", "index", "quant", "tosa", "u
 _SYNCHRONOUS = frozenset({"builtin.module", "gpu.func", "gpu.module", "llvm.func"}) | FRONT_ENDS
 
 
-def accesses(op: Handle) -> dict[int, bool] | None:
+def accesses(op: ir.Operation) -> dict[int, bool] | None:
     """Map the number of each operand whose memory `op` touches to whether it may write it.
 
     None means that the op may touch any memory. What a callee or a region does is left out.
@@ -151,7 +151,7 @@ def accesses(op: Handle) -> dict[int, bool] | None:
     return {} if dialect in DIALECTS or dialect in _SCALAR_DIALECTS else None
 
 
-def linalg_inputs(op: Handle) -> int:
+def linalg_inputs(op: ir.Operation) -> int:
     """Return how many operands of a linalg op come before its destinations."""
     if "operandSegmentSizes" in op.attributes:
         groups = op.attributes["operandSegmentSizes"]
@@ -159,7 +159,7 @@ def linalg_inputs(op: Handle) -> int:
     return len(op.operands) // 2 if op.name == "linalg.reduce" else len(op.operands) - 1
 
 
-def outlives(op: Handle) -> bool:
+def outlives(op: ir.Operation) -> bool:
     """Say whether `op` may still run a region when it has finished."""
     if op.name == "gpu.launch":
         return bool(len(op.results))

@@ -1,11 +1,13 @@
 """Build the nodes of a module in one walk."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Container, Iterator
 from itertools import count
 from typing import Any
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.block_order import ordered
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
@@ -26,7 +28,7 @@ class Outline:
     def __init__(
         self,
         module: Module,
-        read_type: Callable[[Handle], Any],
+        read_type: Callable[[ir.Type], Any],
         keep: Container[str] = (),
         skips: Callable[[Op], bool] | None = None,
     ) -> None:
@@ -37,8 +39,8 @@ class Outline:
         self._read_type = read_type
         self._keep = keep
         self._skips = skips
-        self._types: dict[Handle, Any] = {}
-        self._defined: dict[Handle, Value | int] = {}
+        self._types: dict[ir.Type, Any] = {}
+        self._defined: dict[ir.Value, Value | int] = {}
         self._symbols: dict[tuple[Op, str], Op] | None = None
         self._next = count(1).__next__
         self.root = Op(self._next(), module.operation, module.operation.name)
@@ -53,12 +55,12 @@ class Outline:
             else:
                 stack.append(inner)
 
-    def position(self, value: Handle, default: int = 2**31 - 1) -> int:
+    def position(self, value: ir.Value, default: int = 2**31 - 1) -> int:
         """Return the id of any value, followed or not, or `default` for one that is newer."""
         known = self._defined.get(value, default)
         return known if isinstance(known, int) else known.id
 
-    def value(self, handle: Handle) -> Value:
+    def value(self, handle: ir.Value) -> Value:
         """Return the node of a value that is followed."""
         value = self._defined[handle]
         assert isinstance(value, Value)
@@ -81,13 +83,13 @@ class Outline:
         """Return a warning that points at `op`, which must not have been erased."""
         return Diagnostic("warning", self.module.place(op.handle.location), message)
 
-    def _followed(self, type: Handle) -> Any:
+    def _followed(self, type: ir.Type) -> Any:
         try:
             return self._types[type]
         except KeyError:
             return self._types.setdefault(type, self._read_type(type))
 
-    def _define(self, handles: Handle, op: Op | None, block: Block) -> list[Value]:
+    def _define(self, handles: ir.Values, op: Op | None, block: Block) -> list[Value]:
         values = []
         for index, type in enumerate(handles.types):
             handle = handles[index]
@@ -150,7 +152,7 @@ class Outline:
         block.end = self._next()
 
 
-def _operations(block: Handle) -> Iterator[Handle]:
+def _operations(block: ir.Block) -> Iterator[ir.OpView]:
     """Iterate without exhausting the bindings' iterator, whose end is a slow C++ exception."""
     operations = block.operations
     iterator = iter(operations)

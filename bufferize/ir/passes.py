@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle, load_dialects, new_context, passmanager
+from bufferize.ir.bindings import ir, load_dialects, new_context, passmanager
 from bufferize.ir.diagnostics import raising_errors
 from bufferize.ir.module import Module
 
@@ -97,7 +97,7 @@ def run_pass(module: Module, anchors: Sequence[str], name: str, options: str) ->
 
 
 @cache
-def _scratch_context() -> Handle:
+def _scratch_context() -> ir.Context:
     return new_context()
 
 

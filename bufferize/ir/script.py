@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle, ir, items, new_context
+from bufferize.ir.bindings import ir, items, new_context
 from bufferize.ir.exchange import generic_text, own_name, read_generic
 from bufferize.ir.module import Module, all_operations, operations_in
 from bufferize.ir.script_requests import Request, read_request
@@ -23,12 +23,12 @@ class Script:
     """
 
     def __init__(
-        self, sources: Sequence[Module], entry: Handle, stops_at: Callable[[Request], bool]
+        self, sources: Sequence[Module], entry: ir.Operation, stops_at: Callable[[Request], bool]
     ) -> None:
         self._stops_at = stops_at
         context, name = new_context(), sources[0].name
         self.module = read_generic(_EMPTY, name, context)[0]
-        self._symbols: dict[str, Handle] = {}
+        self._symbols: dict[str, ir.Operation] = {}
         self._copies: list[Module] = []
         for source in sources:
             self._copies.append(read_generic(generic_text(source), name, context)[0])
@@ -40,10 +40,10 @@ class Script:
             self._symbols.pop(symbol).erase()
 
     @property
-    def body(self) -> Handle:
+    def body(self) -> ir.Block:
         return self.entry.regions[0].blocks[0]
 
-    def stop(self, op: Handle) -> Request | None:
+    def stop(self, op: ir.Operation) -> Request | None:
         """Return the request of `op`, if the interpreter must stop there."""
         request = read_request(op, self.module)
         return request if request and self._stops_at(request) else None
@@ -61,7 +61,7 @@ class Script:
                     message = f"the transform script defines '@{_name(op)}' twice"
                     raise BufferizeError(message, source.place(op.location))
                 known.erase()
-            self.module.handle.body.append(op)
+            self.module.body.append(op)
             self._symbols[_name(op)] = op
 
     def _stopping_symbols(self) -> set[str]:
@@ -73,7 +73,7 @@ class Script:
             found |= more
         return found
 
-    def _holds_stop(self, op: Handle) -> bool:
+    def _holds_stop(self, op: ir.Operation) -> bool:
         return any(
             (inner != op and self.stop(inner)) or self._stopping.intersection(_references(inner))
             for inner in all_operations(op)
@@ -81,7 +81,7 @@ class Script:
 
     def _flatten(self) -> None:
         """Inline each op that holds a stop. `path` has the sequences that it was inlined from."""
-        pending: list[tuple[Handle, tuple[str, ...]]] = [
+        pending: list[tuple[ir.Operation, tuple[str, ...]]] = [
             (op, ()) for op in operations_in(self.entry)
         ]
         while pending:
@@ -104,7 +104,7 @@ class Script:
                 holder.erase()
             op.erase()
 
-    def _inlinable(self, op: Handle, path: tuple[str, ...]) -> Handle:
+    def _inlinable(self, op: ir.Operation, path: tuple[str, ...]) -> ir.Operation:
         """Return `op`, or a copy of the sequence that it includes."""
         kind, note = own_name(op), "only in a sequence or an include with failures(propagate)"
         if (
@@ -121,7 +121,7 @@ class Script:
         raise BufferizeError(message, self.module.place(op.location), [f"that works {note}"])
 
 
-def sequences_in(op: Handle) -> list[Handle]:
+def sequences_in(op: ir.Operation) -> list[ir.Operation]:
     """Return the named sequences inside `op` that have a body, the outermost first."""
     found, modules = [], [op]
     for module in modules:
@@ -133,24 +133,24 @@ def sequences_in(op: Handle) -> list[Handle]:
     return found
 
 
-def find_entry(modules: Sequence[Module], name: str) -> tuple[Module, Handle] | None:
+def find_entry(modules: Sequence[Module], name: str) -> tuple[Module, ir.Operation] | None:
     """Return the first sequence called `name`, after the module that it stands in."""
     for module in modules:
         for op in sequences_in(module.operation):
-            if _name(op) == name:
+            if _name(op) == name and op.parent is not None:
                 return Module(op.parent, module.name), op
     return None
 
 
-def _name(op: Handle) -> str:
+def _name(op: ir.Operation) -> str:
     return symbol_name(op.attributes["sym_name"])
 
 
-def _is_defined(op: Handle) -> bool:
+def _is_defined(op: ir.Operation) -> bool:
     return bool(len(op.regions[0].blocks))
 
 
-def _references(op: Handle) -> Iterator[str]:
+def _references(op: ir.Operation) -> Iterator[str]:
     """Yield the outermost name of each reference to a symbol in the attributes of `op`."""
     pending = [named.attr for named in items(op.attributes)]
     while pending:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import Builder
 from bufferize.ir.exchange import generic_text, own_name
 from bufferize.ir.module import Module, all_operations, operations_in
@@ -42,9 +42,9 @@ class Parts:
     def __init__(self, script: Script) -> None:
         self._script = script
         self._build = Builder(script.module.context)
-        self._done: list[Handle] = []
-        self._live: list[Handle] = []
-        self._checked: list[Handle] = []
+        self._done: list[ir.Operation] = []
+        self._live: list[ir.Value] = []
+        self._checked: list[ir.Operation] = []
 
     def cut(self) -> Part:
         """Return the ops up to the next request."""
@@ -72,7 +72,7 @@ class Parts:
         self._done = ops[: ops.index(rest[0])]
         return Part(self._library(len(self._done)), request)
 
-    def targets(self, payload: Module) -> list[Handle]:
+    def targets(self, payload: Module) -> list[ir.Operation]:
         """Return the ops that the last part's request is for."""
         return [op for op in all_operations(payload.operation) if f"{_MARK}0" in op.attributes]
 
@@ -82,7 +82,7 @@ class Parts:
         first, *others = list(operations_in(script.entry))[len(self._done) :]
         build.before(first)
         root = script.body.add_argument(build.type(_ANY), first.location)
-        by_name: dict[str, list[Handle]] = {}
+        by_name: dict[str, list[ir.Operation]] = {}
         for op in all_operations(payload.operation, inner_first=True):
             by_name.setdefault(own_name(op), []).append(op)
         for number, handle in enumerate(self._live):
@@ -94,7 +94,7 @@ class Parts:
             script.body.erase_argument(0)
         return bool(others)
 
-    def _needed(self, rest: Sequence[Handle], request: Request) -> list[Handle]:
+    def _needed(self, rest: Sequence[ir.Operation], request: Request) -> list[ir.Value]:
         """Return the handles from before the cut that `rest` uses. Constants are made again."""
         earlier = {*items(self._script.body.arguments)}
         earlier.update(result for op in self._done for result in items(op.results))
@@ -113,7 +113,7 @@ class Parts:
                 raise BufferizeError(message, place, [f"compute this '{value.type}' after it"])
         return needed
 
-    def _mark(self, handle: Handle, mark: str, is_ordered: bool) -> None:
+    def _mark(self, handle: ir.Value, mark: str, is_ordered: bool) -> None:
         """Annotate the ops of `handle`, and with their ranks in it if it `is_ordered`."""
         build = self._build
         name = {"name": build.string(mark)}
@@ -134,16 +134,20 @@ class Parts:
         build.restore(outside)
 
     def _find(
-        self, root: Handle, ops: list[Handle], by_name: dict[str, list[Handle]], type: Handle
-    ) -> Handle:
+        self,
+        root: ir.Value,
+        ops: list[ir.Operation],
+        by_name: dict[str, list[ir.Operation]],
+        type: ir.Type,
+    ) -> ir.Value:
         """Return a handle of `type` to `ops`. `by_name` is what matching each name gives."""
         build = self._build
 
-        def match(name: str) -> Handle:
+        def match(name: str) -> ir.Value:
             names = ir.ArrayAttr.get([build.string(name)], build.context)
             return build.value(_MATCH, [root], _ANY, {"ops": names})
 
-        single: dict[Handle, Handle] = {}
+        single: dict[ir.Operation, ir.Value] = {}
         for name in dict.fromkeys(map(own_name, ops)):
             kin = by_name[name]
             split = build.create("transform.split_handle", [match(name)], [_ANY] * len(kin))
@@ -167,7 +171,7 @@ class Parts:
             "sym_name": build.string(ENTRY),
             "function_type": ir.TypeAttr.get(type, build.context),
         }
-        build.at_end(script.module.handle.body)
+        build.at_end(script.module.body)
         part = build.create(SEQUENCE, (), (), attributes, regions=1)
         block.append_to(part.regions[0])
         text = generic_text(script.module)
@@ -175,14 +179,14 @@ class Parts:
         return text
 
 
-def _uses(ops: Sequence[Handle]) -> Iterator[tuple[Handle, int, Handle]]:
+def _uses(ops: Sequence[ir.Operation]) -> Iterator[tuple[ir.Operation, int, ir.Value]]:
     """Yield each op that is one of `ops` or inside one, with each operand and its number."""
     for user in (inner for op in ops for inner in all_operations(op)):
         for index, value in enumerate(items(user.operands)):
             yield user, index, value
 
 
-def _unmarked(payload: Module, mark: str) -> list[Handle]:
+def _unmarked(payload: Module, mark: str) -> list[ir.Operation]:
     """Take `mark` off the ops that have it, and return them in the order of their handle."""
     ops = [op for op in all_operations(payload.operation) if mark in op.attributes]
     rank = mark + _RANK

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.exchange import own_name
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import defining_op
@@ -39,7 +39,7 @@ class Request(NamedTuple):
     options: str
     place: Place
 
-    def check_targets(self, targets: list[Handle]) -> None:
+    def check_targets(self, targets: list[ir.Operation]) -> None:
         """Refuse the payload ops that the request cannot be applied to."""
         for target in targets:
             if self.op == TO_ALLOCATION and target.name not in _ALLOCATING:
@@ -53,7 +53,7 @@ class Request(NamedTuple):
                     raise BufferizeError("expected module target", self.place)
 
 
-def read_request(op: Handle, module: Module) -> Request | None:
+def read_request(op: ir.Operation, module: Module) -> Request | None:
     """Return what `op` asks for, if it runs any pass or a part of a bufferizer."""
     kind = own_name(op)
     if kind not in (APPLY_PASS, _HOIST) and not _OTHER_BUFFERIZERS.match(kind):
@@ -72,7 +72,7 @@ def read_request(op: Handle, module: Module) -> Request | None:
     return Request(kind, names.get(kind, ""), "", place)
 
 
-def _one_shot_options(op: Handle) -> str:
+def _one_shot_options(op: ir.Operation) -> str:
     """`allow_return_allocs_from_loops` is left out, since false cannot be told from absent."""
     given = op.attributes
     words = [f"{key.replace('_', '-')}={given[key]}" for key in _SWITCHES if key in given]
@@ -84,10 +84,10 @@ def _one_shot_options(op: Handle) -> str:
     return " ".join(words)
 
 
-def _options(op: Handle) -> str:
+def _options(op: ir.Operation) -> str:
     """Spell the options of `apply_registered_pass`. One that is computed has the value "?"."""
 
-    def spelt(attribute: Handle) -> str:
+    def spelt(attribute: ir.Attribute) -> str:
         if isinstance(attribute, ir.ArrayAttr):
             return ",".join(map(spelt, items(attribute)))
         if isinstance(attribute, ir.StringAttr):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder, Index
 from bufferize.ir.nodes import Op, Value, constant_integer, defining_op
 from bufferize.ir.outline import Outline
@@ -40,12 +40,12 @@ class Formula(NamedTuple):
     parts: tuple[Size, ...]
 
 
-Size: TypeAlias = "int | Handle | Dim | Formula"
+Size: TypeAlias = Index | Dim | Formula
 
 
 def total(parts: Iterable[Size], is_sum: bool = True) -> Size:
     """Return the sum or the product, with the numbers in it worked out."""
-    number, others = int(not is_sum), []
+    number, others = int(not is_sum), list[Size]()
     for part in parts:
         if isinstance(part, int):
             number = number + part if is_sum else number * part
@@ -131,7 +131,7 @@ class Shapes:
     def _numbered(self, key: Hashable) -> int:
         return self._numbers.setdefault(key, len(self._numbers) + 1)
 
-    def _measured(self, op: Handle) -> Size | None:
+    def _measured(self, op: ir.Operation) -> Size | None:
         """Return the size that `op` gives, if it is a `tensor.dim` of a ranked tensor."""
         if op.name != "tensor.dim" or (type := read_tensor(op.operands[0].type)) is None:
             return None
@@ -145,9 +145,10 @@ class Shapes:
     ) -> Index:
         """Compute `size` at the id `point`. `measure` gives the size of a value that exists."""
         while isinstance(size, Dim):
-            formula = measure(size)
-            size = self.formula(size) if formula is None else formula
-        assert size is not None, "the rules know when each size can be computed"
+            measured = measure(size)
+            formula = self.formula(size) if measured is None else measured
+            assert formula is not None, "the rules know when each size can be computed"
+            size = formula
         if isinstance(size, Formula):
             parts = [self.emit(part, build, point, measure) for part in size.parts]
             return reduce(build.add if size.is_sum else build.multiply, parts)
@@ -158,13 +159,14 @@ class Shapes:
         if (dim := self._measured(op)) is not None:
             return build.index(self.emit(dim, build, point, measure))
         if op.name == "tensor.dim":  # Its operand has become a memref.
-            operands = [op.operands[0], build.index(constant_integer(op.operands[1]))]
-            return build.value("memref.dim", operands, "index")
-        operands = [self.emit(each, build, point, measure) for each in list(op.operands)]
+            number = constant_integer(op.operands[1])
+            assert number is not None, "else the size would be born with its op"
+            return build.value("memref.dim", [op.operands[0], build.index(number)], "index")
+        operands = [build.index(self.emit(x, build, point, measure)) for x in list(op.operands)]
         return build.value(op.name, operands, size.type, dict(op.attributes.items()))
 
 
-def _is_pure(op: Handle) -> bool:
+def _is_pure(op: ir.Operation) -> bool:
     """A division may trap unless its divisor is a positive number, so it stays behind its guard."""
     if op.name not in _PURE:
         return False

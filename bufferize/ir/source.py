@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle, ir, load_hidden_dialects, new_context
+from bufferize.ir.bindings import ir, load_hidden_dialects, new_context
 from bufferize.ir.bytecode import read_bytecode
 from bufferize.ir.bytecode_format import MAGIC
 from bufferize.ir.bytecode_limits import check_bytecode
@@ -103,7 +103,7 @@ class Source(NamedTuple):
         return error
 
 
-def _read(data: bytes, name: str, allow_unregistered: bool) -> Handle:
+def _read(data: bytes, name: str, allow_unregistered: bool) -> ir.Module:
     context = new_context(allow_unregistered)
     load_hidden_dialects(context, data)
     if data.startswith(MAGIC):

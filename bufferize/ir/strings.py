@@ -3,7 +3,7 @@
 import re
 
 from bufferize.errors import BufferizeError, Place
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import ir
 from bufferize.ir.limits import STRING_OR_COMMENT
 
 _QUOTED = re.compile(rb'"([^"]*)"')
@@ -16,7 +16,7 @@ _ARRAY_OR_KEY = re.compile(rb'\[(?:"[^"]*+"|[^"\]])*+|(?:^\{|, )"([^"]*+)"|"[^"]
 _STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 
 
-def symbol_name(attribute: Handle) -> str:
+def symbol_name(attribute: ir.Attribute) -> str:
     """Return the name in a `sym_name` or in a reference to it. Distinct names stay distinct.
 
     A reference into a nested table gives its printed form, such as `@outer::@inner`.
@@ -57,7 +57,7 @@ def unreadable(what: str, data: bytes) -> str:
     return f"{what} must be UTF-8, and '{readable(data)}' is not"
 
 
-def unreadable_key(dictionary: Handle) -> bytes | None:
+def unreadable_key(dictionary: ir.Attribute) -> bytes | None:
     """Return a key of a dictionary attribute that is not UTF-8, if there is one."""
     keys = map(unescaped, _ARRAY_OR_KEY.findall(str(dictionary).encode()))
     return next((key for key in keys if not is_utf8(key)), None)

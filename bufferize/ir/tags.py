@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import ir
 from bufferize.ir.module import Module, all_operations
 
 
 @contextmanager
 def unique_locations(module: Module) -> Iterator[None]:
     """Tag each location that several ops share. What is made from them meanwhile inherits that."""
-    originals: dict[Handle, Handle] = {}
-    seen: set[Handle] = set()
+    originals: dict[ir.Attribute, ir.Location] = {}
+    seen: set[ir.Attribute] = set()
     for number, op in enumerate(all_operations(module.operation)):
         if (key := op.location.attr) in seen:
             tagged = ir.Location.name(f"op {number}", op.location, module.context)

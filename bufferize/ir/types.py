@@ -2,9 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.bindings import ir
 
 Extent: TypeAlias = int | None
 Shape: TypeAlias = tuple[Extent, ...]
@@ -134,12 +135,12 @@ def byte_size(type: Tensor | MemRef) -> int | None:
     return times(element_count(type.shape), element_bytes(type.element))
 
 
-def extents(numbers: Handle) -> Shape:
+def extents(numbers: Sequence[int]) -> Shape:
     """Convert MLIR's static sizes, strides or offsets."""
-    return tuple(None if n == DYNAMIC else n for n in items(numbers))
+    return tuple(None if n == DYNAMIC else n for n in numbers)
 
 
-def read_tensor(type: Handle) -> Tensor | None:
+def read_tensor(type: ir.Type) -> Tensor | None:
     """Return `type` as a tensor type, or None if it is something else."""
     if isinstance(type, ir.RankedTensorType):
         plain = Tensor(extents(type.shape), str(type.element_type))
@@ -150,7 +151,7 @@ def read_tensor(type: Handle) -> Tensor | None:
     return None
 
 
-def read_memref(type: Handle) -> MemRef | None:
+def read_memref(type: ir.Type) -> MemRef | None:
     """Return `type` as a memref type, or None if it is something else."""
     if not isinstance(type, ir.MemRefType | ir.UnrankedMemRefType):
         return None
@@ -165,7 +166,7 @@ def read_memref(type: Handle) -> MemRef | None:
     return MemRef(extents(type.shape), str(type.element_type), layout, space)
 
 
-def _strides_of(type: Handle) -> Strided | None:
+def _strides_of(type: ir.MemRefType) -> Strided | None:
     try:
         strides, offset = type.get_strides_and_offset()
     except RuntimeError:

@@ -1,44 +1,51 @@
 """The offsets, sizes and strides of a slice."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.layouts import subview_type
 from bufferize.ir.nodes import Op, constant_integer
+from bufferize.ir.shapes import Size
 from bufferize.ir.types import MemRef, Shape
 
+_S = TypeVar("_S", bound=Size, covariant=True)
+_T = TypeVar("_T", bound=Size)
 
-def _static(indices: Iterable[Index]) -> Shape:
+
+def _static(indices: Iterable[Size]) -> Shape:
     return tuple(index if isinstance(index, int) else None for index in indices)
 
 
-def _folded(indices: Iterable[Index]) -> tuple[Index, ...]:
-    known = ((i, None if isinstance(i, int | tuple) else constant_integer(i)) for i in indices)
+def _folded(indices: Iterable[_T]) -> tuple[_T | int, ...]:
+    known = ((i, constant_integer(i) if isinstance(i, ir.Value) else None) for i in indices)
     return tuple(index if number is None else number for index, number in known)
 
 
-class Window(NamedTuple):
+class Window(NamedTuple, Generic[_S]):
     """One offset, size and stride for each dimension of the tensor that is sliced."""
 
-    offsets: tuple[Index, ...]
-    sizes: tuple[Index, ...]
-    strides: tuple[Index, ...]
+    offsets: tuple[_S | int, ...]
+    sizes: tuple[_S | int, ...]
+    strides: tuple[_S | int, ...]
 
-    @classmethod
-    def of(cls, op: Op) -> "Window":
+    @staticmethod
+    def of(op: Op) -> Window[Index]:
         """Read the window of an op with `static_offsets`, `static_sizes` and `static_strides`."""
         rest = iter(op.operands(len(op.uses)))
         names = ("static_offsets", "static_sizes", "static_strides")
-        return cls(*(tuple(mixed(op.integers(name), rest)) for name in names))
+        return Window(*(tuple(mixed(op.integers(name), rest)) for name in names))
 
-    @classmethod
-    def dense(cls, offsets: Iterable[Index], sizes: Iterable[Index]) -> "Window":
+    @staticmethod
+    def dense(offsets: Iterable[_T], sizes: Iterable[_T]) -> Window[_T]:
         """Return the window with these offsets and sizes that skips no element."""
         starts = tuple(offsets)
-        return cls(starts, tuple(sizes), (1,) * len(starts))
+        return Window(starts, tuple(sizes), (1,) * len(starts))
 
-    def folded(self) -> "Window":
+    def folded(self) -> Window[_S]:
         """Replace the operands that are constants by their numbers."""
         return Window(*map(_folded, self))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder, Index, dynamic, segment_sizes
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import MemRef
@@ -22,9 +22,9 @@ class Carver:
     def __init__(self, frames: Frames) -> None:
         self._frames = frames
         self._builder = Builder(frames.facts.outline.module.context)
-        self._passed: defaultdict[Op, dict[Block, Handle]] = defaultdict(dict)
+        self._passed: defaultdict[Op, dict[Block, ir.Value]] = defaultdict(dict)
         self._replaced: list[Op] = []
-        self.arenas: list[tuple[Handle, Op | None]] = []
+        self.arenas: list[tuple[ir.Value, Op | None]] = []
 
     def carve(self) -> None:
         for function in self._frames.graph.functions:
@@ -46,12 +46,12 @@ class Carver:
         for op in self._replaced:
             op.handle.erase()
 
-    def _pass_on(self, call: Op, given: dict[Block, Handle]) -> None:
+    def _pass_on(self, call: Op, given: dict[Block, ir.Value]) -> None:
         """A recursive function needs no bytes, so any workspace will do for it."""
         if lent := self._frames.lent[self._frames.graph.callee[call]]:
             self._passed[call] = dict.fromkeys(lent, [*given.values()][-1])
 
-    def _frame(self, owner: Op, given: dict[Block, Handle]) -> None:
+    def _frame(self, owner: Op, given: dict[Block, ir.Value]) -> None:
         blocks = [block for block in self._frames.blocks[owner] if block.pieces]
         top = owner.regions[0].blocks[0].ops if blocks else []
         ids = [op.id for op in top]
@@ -76,7 +76,7 @@ class Carver:
     def _index(self, formula: Formula) -> Index:
         return formula if isinstance(formula, int) else self._prologue.index(formula)
 
-    def _allocate(self, block: Block) -> Handle:
+    def _allocate(self, block: Block) -> ir.Value:
         sizes = dynamic([self._index(block.bytes)])
         attributes = {
             "alignment": f"{block.alignment} : i64",
@@ -87,11 +87,11 @@ class Carver:
         name = "memref.alloca" if block.kind == "stack" else "memref.alloc"
         return self._builder.value(name, sizes, _type(block.bytes, block), attributes)
 
-    def _view(self, memory: Handle, offset: Index, bytes: Formula, block: Block) -> Handle:
+    def _view(self, memory: ir.Value, offset: Index, bytes: Formula, block: Block) -> ir.Value:
         operands = [memory, self._builder.index(offset), *dynamic([self._index(bytes)])]
         return self._builder.value("memref.view", operands, _type(bytes, block))
 
-    def _piece(self, piece: Piece, memory: Handle, offset: Formula) -> None:
+    def _piece(self, piece: Piece, memory: ir.Value, offset: Formula) -> None:
         build, op = self._builder, piece.op
         build.before(op.handle)
         if piece.inner is None:

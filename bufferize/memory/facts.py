@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from bufferize.datalog import Row, evaluate, load_program
 from bufferize.facts import DESCRIBED
 from bufferize.ir import ops
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op, Region, Use, Value, constant_integer
 from bufferize.ir.outline import Outline
@@ -38,7 +38,10 @@ class Facts:
     """
 
     def __init__(
-        self, module: Module, allocations: Sequence[Handle] = (), skipped: Container[Handle] = ()
+        self,
+        module: Module,
+        allocations: Sequence[ir.Value] = (),
+        skipped: Container[ir.Operation] = (),
     ) -> None:
         self.outline = Outline(module, _read_type, _ALWAYS_OUTLINED, _only_computes)
         self.edges: list[Edge] = []
@@ -51,7 +54,7 @@ class Facts:
         self._scopes: dict[Block, _Scope] = {}
         self._dominator: dict[Block, Block] = {}
         self._globals: dict[tuple[Op, str], int] = {}
-        self._unknown_branches: list[Handle] = []
+        self._unknown_branches: list[ir.Operation] = []
         self._functions = {
             (op.parent, symbol_name(op.attribute("sym_name"))): op
             for op in self.outline.ops[1:]
@@ -294,7 +297,7 @@ class Facts:
             self._add("use_kept", use.id, why, use.op.id)
 
 
-def _read_type(type: Handle) -> MemRef | Tensor | None:
+def _read_type(type: ir.Type) -> MemRef | Tensor | None:
     return read_memref(type) or read_tensor(type)
 
 

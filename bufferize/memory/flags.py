@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder
 
-Flag: TypeAlias = bool | Handle
+Flag: TypeAlias = bool | ir.Value
 """A static truth value, or a value of type `i1`."""
 
 
@@ -17,7 +17,7 @@ class Logic:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
 
-    def value(self, flag: Flag) -> Handle:
+    def value(self, flag: Flag) -> ir.Value:
         if not isinstance(flag, bool):
             return flag
         return self._builder.value("arith.constant", (), "i1", {"value": str(flag).lower()})
@@ -41,21 +41,21 @@ class Logic:
             return not flag
         return self._builder.value("arith.xori", [flag, self.value(True)], "i1")
 
-    def choose(self, condition: Handle, a: Flag, b: Flag) -> Flag:
+    def choose(self, condition: ir.Value, a: Flag, b: Flag) -> Flag:
         if a is b:
             return a
         if a is True and b is False:
             return condition
         return self._builder.value("arith.select", [condition, self.value(a), self.value(b)], "i1")
 
-    def pointer(self, buffer: Handle) -> Handle:
+    def pointer(self, buffer: ir.Value) -> ir.Value:
         """Return the base pointer, which all views of one allocation share."""
         return self._builder.value("memref.extract_aligned_pointer_as_index", [buffer], "index")
 
-    def equal(self, a: Handle, b: Handle) -> Handle:
+    def equal(self, a: ir.Value, b: ir.Value) -> ir.Value:
         return self._builder.value("arith.cmpi", [a, b], "i1", {"predicate": "0 : i64"})
 
-    def differ(self, a: Handle, b: Handle) -> Handle:
+    def differ(self, a: ir.Value, b: ir.Value) -> ir.Value:
         return self._builder.value("arith.cmpi", [a, b], "i1", {"predicate": "1 : i64"})
 
     @contextmanager

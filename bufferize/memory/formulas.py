@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder
 
 SAMPLE = 64
@@ -196,12 +196,12 @@ def upper_bound(formula: Formula, sign: int = 1, depth: int = 8) -> Formula | No
 class Prologue:
     """Computes formulas at the start of a function, each once."""
 
-    def __init__(self, builder: Builder, entry: Handle, location: Handle) -> None:
+    def __init__(self, builder: Builder, entry: ir.Block, location: ir.Location) -> None:
         self._builder, self._location = builder, location
         self._arguments, self._first = entry.arguments, entry.operations[0]
-        self._values: dict[Formula, Handle] = {}
+        self._values: dict[Formula, ir.Value] = {}
 
-    def index(self, formula: Formula) -> Handle:
+    def index(self, formula: Formula) -> ir.Value:
         """Return the value of a formula. A number is emitted at the builder's insertion point."""
         if isinstance(formula, int):
             return self._builder.index(formula)
@@ -212,15 +212,15 @@ class Prologue:
         self._builder.restore(outside)
         return self._values[formula]
 
-    def _value(self, formula: Formula) -> Handle:
-        if formula not in self._values:
+    def _value(self, formula: Formula) -> ir.Value:
+        if isinstance(formula, int) and formula not in self._values:
             self._values[formula] = self._builder.index(formula)
         return self._values[formula]
 
-    def _emit(self, each: Node, operands: list[Handle]) -> Handle:
+    def _emit(self, each: Node, operands: list[ir.Value]) -> ir.Value:
         build = self._builder
         if each.op == "argument":
-            value, dim = self._arguments[each.detail[0]], each.detail[1]
+            value, dim = self._arguments[int(each.detail[0])], each.detail[1]
             if dim is None:
                 return value
             query = "tensor.dim" if str(value.type).startswith("tensor") else "memref.dim"
@@ -237,7 +237,7 @@ class Prologue:
             operands[1] = self._nonzero(operands[1], each.type)
         return build.value(_INDEX_OPS.get(each.op, each.op), operands, each.type, dict(each.detail))
 
-    def _nonzero(self, divisor: Handle, type: str) -> Handle:
+    def _nonzero(self, divisor: ir.Value, type: str) -> ir.Value:
         """The body may never divide where its divisor is 0, so the prologue must not trap there."""
         build = self._builder
         zero, one = (

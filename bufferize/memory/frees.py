@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial
 
 from bufferize.ir import ops
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder, segment_sizes
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
@@ -16,7 +16,7 @@ from bufferize.memory.flags import Flag, Logic
 from bufferize.memory.leaks import LEAK_RELATIONS, leak_warnings
 from bufferize.memory.widening import Widener
 
-Deallocate = Callable[[Builder, Handle], None]
+Deallocate = Callable[[Builder, ir.Value], None]
 
 _DECISIONS = (
     "call_compares",
@@ -35,8 +35,8 @@ def free_buffers(
     module: Module,
     engine: str = "clingo",
     deallocate: Deallocate | None = None,
-    allocations: Sequence[Handle] = (),
-    skipped: Container[Handle] = (),
+    allocations: Sequence[ir.Value] = (),
+    skipped: Container[ir.Operation] = (),
 ) -> list[Diagnostic]:
     """Free, in place, every heap buffer that is not returned, right after its last use.
 
@@ -52,7 +52,7 @@ def free_buffers(
     return warnings
 
 
-def memref_dealloc(builder: Builder, buffer: Handle) -> None:
+def memref_dealloc(builder: Builder, buffer: ir.Value) -> None:
     builder.create("memref.dealloc", [buffer])
 
 
@@ -171,15 +171,15 @@ class _Emitter:
         for root in self._freed.get(op.id, ()):
             self._free(root, self._owns(root))
 
-    def _cross(self, id: int) -> list[Handle]:
+    def _cross(self, id: int) -> list[ir.Value]:
         """Emit what happens on an edge, and return the flags that go with its operands."""
         edge, logic = self._facts.edges[id], self._logic
         operands = {use.id: use.value for use in edge.uses()}
         slots = edge.pairs(edge.receivers[0]) if edge.receivers else ()
         taken: dict[int, Flag] = {use.id: False for use, slot in slots if slot.id in self._flagged}
-        pointers: dict[int, Handle] = {}
+        pointers: dict[int, ir.Value] = {}
 
-        def pointer(value: Value) -> Handle:
+        def pointer(value: Value) -> ir.Value:
             if value.id not in pointers:
                 pointers[value.id] = logic.pointer(value.handle)
             return pointers[value.id]
@@ -241,12 +241,12 @@ class _Emitter:
             self._deallocate(self._builder, buffer)
 
 
-def _base(builder: Builder, view: Value) -> Handle:
+def _base(builder: Builder, view: Value) -> ir.Value:
     """Return the allocation that `view` points into, as a memref of rank 0."""
     type: MemRef = view.type
     base = MemRef((), type.element, None, type.space)
     if type.shape is not None and type.strided is not None:
-        results = [base, *["index"] * (1 + 2 * len(type.shape))]
+        results: list[MemRef | str] = [base, *["index"] * (1 + 2 * len(type.shape))]
         return builder.create("memref.extract_strided_metadata", [view.handle], results).results[0]
     attributes = {
         "operandSegmentSizes": segment_sizes(1, 0, 0, 0),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder
 from bufferize.ir.nodes import Block, Op, Value
 from bufferize.memory.calls import function_of
@@ -10,7 +10,7 @@ from bufferize.memory.formulas import Prologue, varies
 from bufferize.memory.frames import Frames
 from bufferize.memory.widening import Widener
 
-_Ring = tuple[Value, list[Handle]]
+_Ring = tuple[Value, list[ir.Value]]
 """An allocation, and the buffers that take its place."""
 
 
@@ -72,7 +72,7 @@ def _turn_in_arms(widener: Widener, choice: Op, rings: list[_Ring]) -> list[_Rin
     return [(value, [next(results) for _ in ring]) for value, ring in rings]
 
 
-def _turned(ring: list[Handle]) -> list[Handle]:
+def _turned(ring: list[ir.Value]) -> list[ir.Value]:
     return ring[1:] + ring[:1]
 
 

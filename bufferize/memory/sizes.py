@@ -8,7 +8,7 @@ from math import prod
 
 from bufferize.ir import ops
 from bufferize.ir.attributes import affine_terms, read_access
-from bufferize.ir.bindings import Handle, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import mixed
 from bufferize.ir.control import transfers
 from bufferize.ir.layouts import kept_dimensions
@@ -63,7 +63,7 @@ class Sizes:
         self._entry = function.handle.regions[0].blocks[0]
         self._changing: set[tuple[Value, int]] = set()
         self._shapes: dict[Value, Shape]
-        self._scalars: dict[Handle, Formula]
+        self._scalars: dict[ir.Value, Formula]
         known = -1
         while known < len(self._changing):
             known = len(self._changing)
@@ -117,7 +117,7 @@ class Sizes:
 
     # Scalars
 
-    def scalar(self, value: Handle) -> Formula:
+    def scalar(self, value: ir.Value) -> Formula:
         stack = [value]
         while stack:
             if stack[-1] in self._scalars:
@@ -132,7 +132,7 @@ class Sizes:
                 self._scalars[stack[-1]] = self._evaluate(stack[-1], op, known)
         return self._scalars[value]
 
-    def _evaluate(self, value: Handle, op: Handle, inputs: list[Formula]) -> Formula:
+    def _evaluate(self, value: ir.Value, op: ir.Operation | None, inputs: list[Formula]) -> Formula:
         type = str(value.type)
         if op is None:
             is_argument = value.owner == self._entry and _INTEGER.fullmatch(type)
@@ -192,9 +192,9 @@ class Sizes:
 
     def _enter(self, op: Op) -> None:
         body = op.regions[0].blocks[0]
-        for value, (low, high, _) in zip(body.handle.arguments, self.bounds(op), strict=False):
-            if str(value.type) == "index":
-                self._scalars[value] = formulas.counter(low, high)
+        for counter, (low, high, _) in zip(body.handle.arguments, self.bounds(op), strict=False):
+            if str(counter.type) == "index":
+                self._scalars[counter] = formulas.counter(low, high)
         if op.name == "scf.forall":
             for value, use in zip(body.arguments, op.uses, strict=False):
                 self._define(value, self.shape(use.value))
@@ -277,7 +277,7 @@ def _is_dynamic(value: Value) -> bool:
     return None in (value.type.shape or ())
 
 
-def _is_repeatable(op: Handle) -> bool:
+def _is_repeatable(op: ir.Operation) -> bool:
     """Say whether `op` computes an integer from integers, and does nothing else."""
     if op.name in ("affine.apply", "affine.min", "affine.max"):
         return True

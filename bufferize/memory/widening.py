@@ -6,7 +6,7 @@ keeps every handle in the outline valid until then.
 
 from collections.abc import Sequence
 
-from bufferize.ir.bindings import Handle, ir
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder, TypeLike, move_regions, segment_sizes
 from bufferize.ir.nodes import Op
 from bufferize.memory.edges import Edge
@@ -17,15 +17,15 @@ class Widener:
 
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
-        self._replaced: list[tuple[Handle, Handle]] = []
+        self._replaced: list[tuple[ir.Operation, ir.Operation]] = []
 
     def widen(
-        self, op: Op, operands: Sequence[Handle], results: Sequence[TypeLike] = ()
-    ) -> list[Handle]:
+        self, op: Op, operands: Sequence[ir.Value], results: Sequence[TypeLike] = ()
+    ) -> list[ir.Value]:
         """Append `operands` and `results` to `op`, and return the new results."""
         old, attributes = op.handle, op.attributes()
         if "operandSegmentSizes" in attributes:
-            *fixed, last = attributes["operandSegmentSizes"]
+            *fixed, last = op.integers("operandSegmentSizes")
             attributes["operandSegmentSizes"] = segment_sizes(*fixed, last + len(operands))
         self._builder.before(old)
         new = self._builder.create(
@@ -80,6 +80,6 @@ class Widener:
         old.erase()
 
 
-def _has_siblings(value: Handle) -> bool:
+def _has_siblings(value: ir.Value) -> bool:
     """Say whether `value` is one of several results."""
     return not isinstance(value.owner, ir.Block) and len(value.owner.results) > 1

@@ -1,7 +1,7 @@
 """Memory that a caller provides: the arguments for it, and the functions that tell its size."""
 
 from bufferize.ir.attributes import argument_attribute, set_function_type
-from bufferize.ir.bindings import Handle, ir, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import Builder
 from bufferize.ir.nodes import Op
 from bufferize.ir.outline import Outline
@@ -43,7 +43,7 @@ def size_function(block: Block, blocks: list[Block]) -> str:
     return f"{name_of(block.owner)}_workspace_bytes{suffix}"
 
 
-def add_parameters(builder: Builder, function: Op, blocks: list[Block]) -> list[Handle]:
+def add_parameters(builder: Builder, function: Op, blocks: list[Block]) -> list[ir.Value]:
     """Give `function` an argument for each block."""
     if not blocks:
         return []
@@ -114,7 +114,7 @@ def _add_function(builder: Builder, like: Op, name: str, formula: Formula) -> No
     inputs = like.attribute("function_type").value.inputs
     types = [type for k, type in enumerate(inputs) if _role(like, k) == "input"]
     signature = ir.FunctionType.get(types, [builder.type("index")], builder.context)
-    attributes = {
+    attributes: dict[str, ir.Attribute | str] = {
         "sym_name": builder.string(name),
         "function_type": ir.TypeAttr.get(signature, builder.context),
     }

@@ -6,17 +6,18 @@ from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import splat_value
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.nodes import Op
 
 
-def elements_of(op: Op, name: str = "value") -> Handle | str:
+def elements_of(op: Op, name: str = "value") -> ir.Attribute | str:
     """Return an attribute of elements: as text if complex, which the bindings cannot hold."""
     try:
         return op.attribute(name)
     except TypeError:
         text = op.handle.get_asm(print_generic_op_form=True, use_local_scope=True)
-        return re.findall(rf"\b{name} = (dense<[^>]*> : tensor<.*?>)(?:}}>|, \w+ =)", text)[0]
+        pattern = rf"\b{name} = (dense<[^>]*> : tensor<.*?>)(?:}}>|, \w+ =)"
+        return str(re.findall(pattern, text)[0])
 
 
 @model("arith.constant")
@@ -34,8 +35,9 @@ class Constant(OpModel):
         name = rewriter.constants.symbol(op, type, elements_of(op))
         rewriter.replace(op, rewriter.build.value("memref.get_global", [], type, {"name": name}))
 
-    def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
+    def scalar(self, op: Op, rewriter: Rewriter) -> ir.Value:
         element = splat_value(op.attribute("value"))
+        assert element is not None
         return rewriter.build.value(
             "arith.constant", [], op.results[0].type.element, {"value": element}
         )

@@ -13,7 +13,7 @@ from bufferize.ir.attributes import (
     set_function_type,
     without_argument_attributes,
 )
-from bufferize.ir.bindings import Handle, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
@@ -137,7 +137,7 @@ class Func(OpModel):
 
     @staticmethod
     def _set_signature(
-        op: Op, signature: Signature, inputs: list[Handle], results: list[Handle]
+        op: Op, signature: Signature, inputs: list[ir.Type], results: list[ir.Type]
     ) -> None:
         """Change the function last, since its calls read the old types and attributes."""
         without_argument_attributes(op, (WRITABLE, LAYOUT))

@@ -8,7 +8,7 @@ from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import Access, is_used, payload, read_access, terminator
-from bufferize.ir.bindings import Handle, indexing_maps, items
+from bufferize.ir.bindings import indexing_maps, ir, items
 from bufferize.ir.layouts import cast_type, reshapes, transposed_type, viewable
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.types import MemRef
@@ -96,7 +96,7 @@ class Structured(DestinationStyle):
         rewriter.replace(op, rewriter.memory.reshape(buffer, op.results[0].type.shape))
 
 
-def _only_yields(op: Op, body: Handle) -> bool:
+def _only_yields(op: Op, body: ir.Block) -> bool:
     """Say whether `op` has one input and one destination, and stores what it loads."""
     if len(op.uses) != 2 or len(body.operations) != 1 or len(op.handle.operands) != 2:
         return False
@@ -104,7 +104,7 @@ def _only_yields(op: Op, body: Handle) -> bool:
 
 
 def _traits(
-    op: Op, handles: list[Handle], loads: Sequence[bool], only_yields: bool
+    op: Op, handles: list[ir.AffineMap], loads: Sequence[bool], only_yields: bool
 ) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Yield facts about operands, by position in `op.uses`. One about none is about the op."""
     maps = _Maps(tuple(map(read_access, handles)), tuple(map(handles.index, handles)))
@@ -165,7 +165,7 @@ class Fill(Structured):
         if op.results and str(op.operands()[0].type) == op.results[0].type.element:
             facts.uniform(op.results[0], op.operands()[0])
 
-    def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
+    def scalar(self, op: Op, rewriter: Rewriter) -> ir.Value:
         return op.operands()[0]
 
 

@@ -1,8 +1,10 @@
 """What the program's own ops do to its memrefs, as far as tensors that show them must know."""
 
+from collections.abc import Sequence
+
 from bufferize.facts import OpFacts
 from bufferize.ir import ops
-from bufferize.ir.bindings import Handle, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import read_memref
 
@@ -45,5 +47,5 @@ def _describe(op: Op, function: Op, is_late: bool, facts: OpFacts) -> None:
             facts.add("memref_access", op, function, 0, 1)
 
 
-def _memrefs(values: Handle) -> dict[int, Handle]:
+def _memrefs(values: Sequence[ir.Value]) -> dict[int, ir.Value]:
     return {index: value for index, value in enumerate(items(values)) if read_memref(value.type)}

@@ -6,7 +6,7 @@ from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import is_elements
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.nodes import Op, Use
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
@@ -18,7 +18,7 @@ def _global(op: Op, outline: Outline) -> Op | None:
     return outline.symbol(op, symbol_name(op.attribute("global")))
 
 
-def _is_given(value: Handle | str) -> bool:
+def _is_given(value: ir.Attribute | str) -> bool:
     return isinstance(value, str) or is_elements(value)
 
 

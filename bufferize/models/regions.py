@@ -7,7 +7,7 @@ from bufferize.emit.buffer_types import BufferTypes
 from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
 from bufferize.facts import MODELS, OpFacts, model
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.control import transfers
 from bufferize.ir.nodes import Op, Value, constant_integer
 from bufferize.ir.types import MemRef
@@ -68,7 +68,7 @@ class For(_Retyped):
                 facts.forwards([init], [result])
 
     @staticmethod
-    def _counters(counter: Handle, low: int | None, high: int | None) -> list[Handle]:
+    def _counters(counter: ir.Value, low: int | None, high: int | None) -> list[ir.Value]:
         """Return the counter. If it is small, add its casts to `index`, and idle clamps."""
         if low is None or high is None or not 0 <= low <= high < 2**30:
             return [counter]

@@ -4,7 +4,7 @@ from bufferize.emit.buffer_types import BufferTypes
 from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
 from bufferize.facts import OpFacts, model
-from bufferize.ir.builder import move_regions, segment_sizes
+from bufferize.ir.builder import Index, move_regions, segment_sizes
 from bufferize.ir.nodes import Op, Use
 from bufferize.ir.types import DYNAMIC
 from bufferize.ir.window import Window
@@ -76,7 +76,7 @@ class ParallelInsertSlice(OpModel):
         facts.window(shared, Window.of(op))
         facts.places(source, Window.of(op), shared.value)
 
-    def window(self, source: Use, types: BufferTypes) -> Window | None:
+    def window(self, source: Use, types: BufferTypes) -> Window[Index] | None:
         return inserted_window(source.op, source.op.uses[1].id in types.windowed)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bufferize.facts import result_shape
 from bufferize.ir.attributes import argument_attribute
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.nodes import Op
 from bufferize.ir.shapes import Dim, Formula, dims
 from bufferize.ir.types import read_tensor
@@ -21,8 +21,8 @@ class Signature(NamedTuple):
     out-parameter, all by number. `ignored` says why each other donation cannot be honoured.
     """
 
-    inputs: list[Handle]
-    results: list[Handle]
+    inputs: list[ir.Type]
+    results: list[ir.Type]
     donated: dict[int, int]
     out: list[int]
     has_out_params: bool

@@ -8,7 +8,7 @@ from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import is_inside, payload, terminator
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.nodes import Op, Use
 from bufferize.ir.shapes import Formula, Size, dims, total
@@ -46,7 +46,7 @@ class Splat(_New):
         super().describe(op, facts)
         facts.uniform(op.results[0], op.operands()[0])
 
-    def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
+    def scalar(self, op: Op, rewriter: Rewriter) -> ir.Value:
         return op.operands()[0]
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
@@ -118,7 +118,7 @@ class Concat(OpModel):
         return sizes
 
     @staticmethod
-    def _windows(op: Op) -> dict[Use, Window]:
+    def _windows(op: Op) -> dict[Use, Window[Size]]:
         """Return the window of each operand that may have elements."""
         dim, windows = op.attribute("dim").value, {}
         start: Size = 0
@@ -136,10 +136,10 @@ class Concat(OpModel):
             start = total([*(start.parts if isinstance(start, Formula) else [start]), own[dim]])
         return windows
 
-    def window(self, source: Use, types: BufferTypes) -> Window | None:
+    def window(self, source: Use, types: BufferTypes) -> Window[Size] | None:
         if source.op not in types.memo:
             types.memo[source.op] = self._windows(source.op)
-        window: Window | None = types.memo[source.op].get(source)
+        window: Window[Size] | None = types.memo[source.op].get(source)
         if window and (prefix := types.operand(source)) is not source.value:
             return window._replace(sizes=prefix.type.shape)
         return window
@@ -170,7 +170,7 @@ class Pad(OpModel):
         _, lows, highs = op.segments()
         return mixed(op.integers("static_low"), lows), mixed(op.integers("static_high"), highs)
 
-    def _inner(self, op: Op) -> Window:
+    def _inner(self, op: Op) -> Window[Size]:
         return Window.dense(self._widths(op)[0], dims(op.uses[0].value))
 
     def shape(self, op: Op) -> Sequence[Size]:
@@ -188,7 +188,7 @@ class Pad(OpModel):
             return defines and len(body.operations) == 2
         return len(body.operations) == 1
 
-    def window(self, source: Use, types: BufferTypes) -> Window:
+    def window(self, source: Use, types: BufferTypes) -> Window[Size]:
         return self._inner(source.op)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
@@ -212,7 +212,9 @@ class Pad(OpModel):
         rewriter.replace(op, result)
 
 
-def _borders(inner: Window, highs: Sequence[Index], shape: Sequence[Size]) -> Iterator[Window]:
+def _borders(
+    inner: Window[Size], highs: Sequence[Index], shape: Sequence[Size]
+) -> Iterator[Window[Size]]:
     """Yield disjoint windows that cover `shape` outside of `inner`."""
     for dim, (low, size, high) in enumerate(zip(inner.offsets, inner.sizes, highs, strict=True)):
         for offset, width in ((0, low), (total([low, size]), high)):

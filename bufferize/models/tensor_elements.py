@@ -3,7 +3,7 @@
 from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
 from bufferize.facts import OpFacts, model
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Index
 from bufferize.ir.nodes import Op, Use, constant_integer
 from bufferize.ir.window import Window
@@ -62,7 +62,7 @@ class ShapeQuery(OpModel):
             )
 
     @staticmethod
-    def _pick(sizes: list[Index], dim: Handle, rewriter: Rewriter) -> Handle:
+    def _pick(sizes: list[Index], dim: ir.Value, rewriter: Rewriter) -> ir.Value:
         build, known = rewriter.build, constant_integer(dim)
         if known is not None and 0 <= known < len(sizes):
             return build.index(sizes[known])
@@ -75,8 +75,8 @@ class ShapeQuery(OpModel):
 
 
 def _scattered(
-    op: Op, attribute: str, indices: Use, rank: int, at: list[Handle], rewriter: Rewriter
-) -> list[Handle]:
+    op: Op, attribute: str, indices: Use, rank: int, at: list[ir.Value], rewriter: Rewriter
+) -> list[ir.Value]:
     """Map the index `at` of a gathered tensor to the index in the whole tensor of `rank`."""
     dims, table = op.integers(attribute), rewriter.buffer(indices)
     batch = len(indices.value.type.shape) - 1

@@ -78,7 +78,7 @@ class ExtractSlice(_View):
         rewriter.replace(op, rewriter.window(op.uses[0], Window.of(op), op.results[0].type.shape))
 
 
-def inserted_window(insert: Op, is_windowed: bool) -> Window | None:
+def inserted_window(insert: Op, is_windowed: bool) -> Window[Index] | None:
     """Return the window of an insert, or None if it is a plain copy into the whole destination."""
     source, destination = insert.uses
     same_rank = len(source.value.type.shape) == len(destination.value.type.shape)
@@ -95,7 +95,7 @@ class InsertSlice(OpModel):
         facts.overwrites(destination, op.results[0], Window.of(op))
         facts.places(source, Window.of(op), destination.value)
 
-    def window(self, source: Use, types: BufferTypes) -> Window | None:
+    def window(self, source: Use, types: BufferTypes) -> Window[Index] | None:
         return inserted_window(source.op, source.op.uses[1].id in types.windowed)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
@@ -189,6 +189,8 @@ class Reshape(_View):
         for dim, static in enumerate(type.shape):
             size = memory.load(table, [dim]) if static is None else static
             if static is None and table.type.element != "index":
-                size = rewriter.build.value("arith.index_cast", [size], "index")
+                size = rewriter.build.value(
+                    "arith.index_cast", [rewriter.build.index(size)], "index"
+                )
             sizes.append(size)
         rewriter.replace(op, memory.reinterpret(source, type, sizes))

@@ -3,8 +3,9 @@
 from bufferize.emit.model import OpModel
 from bufferize.emit.rewriter import Rewriter
 from bufferize.facts import OpFacts, model
-from bufferize.ir.attributes import is_attribute, read_access, splat_value, vector_shape
-from bufferize.ir.bindings import Handle
+from bufferize.ir.attributes import element_type, read_access, splat_value, vector_shape
+from bufferize.ir.bindings import ir
+from bufferize.ir.builder import Index
 from bufferize.ir.nodes import Op, Use, defining_op
 from bufferize.ir.window import Window
 
@@ -13,7 +14,7 @@ def _is_masked(op: Op) -> bool:
     return bool(op.segments()[-1]) or op.parent.name == "vector.mask"
 
 
-def _footprint(op: Op, base: Use, at: list[Handle], vector: Handle) -> Window | None:
+def _footprint(op: Op, base: Use, at: list[ir.Value], vector: ir.Value) -> Window[Index] | None:
     """Return the window that a transfer covers, if it is a plain box. It may jut out."""
     shape, access = vector_shape(vector.type), read_access(op.attribute("permutation_map").value)
     if shape is None or base.value.type.element.startswith("vector"):
@@ -25,14 +26,14 @@ def _footprint(op: Op, base: Use, at: list[Handle], vector: Handle) -> Window | 
     return Window.dense(at, sizes)
 
 
-def _splat(vector: Handle) -> Handle | None:
+def _splat(vector: ir.Value) -> ir.Value | ir.Attribute | None:
     """Return the scalar, or the attribute, that all elements of `vector` are."""
     op = defining_op(vector)
     if op is not None and op.name == "arith.constant":
         return splat_value(op.attributes["value"])
     if op is None or op.name != "vector.broadcast":
         return None
-    return op.operands[0] if op.operands[0].type == vector.type.element_type else None
+    return op.operands[0] if op.operands[0].type == element_type(vector) else None
 
 
 class _OnBuffer(OpModel):
@@ -75,17 +76,18 @@ class TransferWrite(_OnBuffer):
         offsets, sizes, _ = window = window.folded()
         sizes = tuple(
             min(size, bound)
-            if isinstance(start, int) and start == 0 and bound is not None
+            if isinstance(start, int) and isinstance(size, int) and start == 0 and bound is not None
             else size
             for start, size, bound in zip(offsets, sizes, base.value.type.shape, strict=True)
         )
         facts.overwrites(base, op.results[0], window := window._replace(sizes=sizes))
         if facts.is_all(window, base.value) and (scalar := _splat(vector)) is not None:
-            facts.uniform(op.results[0], None if is_attribute(scalar) else scalar)
+            facts.uniform(op.results[0], scalar if isinstance(scalar, ir.Value) else None)
 
-    def scalar(self, op: Op, rewriter: Rewriter) -> Handle:
+    def scalar(self, op: Op, rewriter: Rewriter) -> ir.Value:
         scalar = _splat(op.operands()[0])
-        if not is_attribute(scalar):
+        assert scalar is not None
+        if isinstance(scalar, ir.Value):
             return scalar
         return rewriter.build.value(
             "arith.constant", [], op.results[0].type.element, {"value": scalar}
@@ -115,7 +117,7 @@ class Indexed(_OnBuffer):
         for lane in range(lanes[0]):
             position = {"static_position": f"array<i64: {lane}>"}
             index, enabled, element = (
-                build.value("vector.extract", [v], v.type.element_type, position)
+                build.value("vector.extract", [v], element_type(v), position)
                 for v in (indices, mask, vector)
             )
             if str(index.type) != "index":

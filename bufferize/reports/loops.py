@@ -44,7 +44,7 @@ def _trips(loop: Op) -> int | None:
     if loop.name != "scf.forall":
         return None
     names = ("staticLowerBound", "staticUpperBound", "staticStep")
-    bounds = zip(*(extents(loop.attribute(name)) for name in names), strict=True)
+    bounds = zip(*(extents(loop.integers(name)) for name in names), strict=True)
     counts = [_steps(*bound) for bound in bounds]
     return None if None in counts else math.prod(n for n in counts if n is not None)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bufferize.ir.bindings import Handle, items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.module import all_operations
 from bufferize.ir.nodes import Op, defining_op
 from bufferize.ir.types import read_memref
@@ -25,8 +25,8 @@ _PURE_DIALECTS = {
 class Motion(NamedTuple):
     """The ops `moved`, in program order, can go in front of `anchor`."""
 
-    moved: list[Handle]
-    anchor: Handle
+    moved: list[ir.Operation]
+    anchor: ir.Operation
 
     def apply(self) -> None:
         for op in self.moved:
@@ -52,9 +52,9 @@ def _nest(op: Op) -> dict[int, Op]:
     return nest
 
 
-def raising(ops: Iterable[Handle], anchor: Handle) -> Motion | None:
+def raising(ops: Iterable[ir.Operation], anchor: ir.Operation) -> Motion | None:
     """Return how `ops` get above `anchor`, unless one of them needs it or has a side effect."""
-    moved: list[Handle] = []
+    moved: list[ir.Operation] = []
     pending = list(ops)
     last = anchor.block.operations[len(anchor.block.operations) - 1].operation
     while pending:
@@ -70,12 +70,12 @@ def raising(ops: Iterable[Handle], anchor: Handle) -> Motion | None:
     return Motion(ordered, anchor) if moved else None
 
 
-def definers(values: Iterable[Handle]) -> list[Handle]:
+def definers(values: Iterable[ir.Value]) -> list[ir.Operation]:
     """Return the ops that define those of `values` that are no block arguments."""
     return [op for op in map(defining_op, values) if op is not None]
 
 
-def _is_pure(op: Handle) -> bool:
+def _is_pure(op: ir.Operation) -> bool:
     return (
         op.name.partition(".")[0] in _PURE_DIALECTS
         and op.name != "vector.print"

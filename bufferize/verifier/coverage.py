@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bufferize.ir.attributes import read_access, splat_value, vector_shape
+from bufferize.ir.attributes import element_type, read_access, splat_value, vector_shape
 from bufferize.ir.nodes import Op, Value
 from bufferize.verifier import buffers, shapes
 from bufferize.verifier.terms import Symbol, Term, as_symbol, at_most, born, substitute
@@ -34,7 +34,7 @@ def _writes_all(walk: Walk, op: Op) -> bool:
 
 def _splat(walk: Walk, vector: Value, element: str) -> Term | None:
     op = vector.op
-    if op is None or str(vector.handle.type.element_type) != element:
+    if op is None or str(element_type(vector.handle)) != element:
         return None
     if op.name == "arith.constant":
         scalar = splat_value(op.attribute("value"))

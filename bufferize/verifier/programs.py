@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from bufferize.facts import OpFacts
 from bufferize.ir.attributes import is_elements, splat_value
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
+from bufferize.ir.builder import Index
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Op, Use
 from bufferize.ir.outline import Outline
@@ -42,7 +43,7 @@ class Effects(NamedTuple):
     updates: dict[int, int | None]
     """The result that each written operand becomes."""
     lockstep: set[tuple[int, int]]
-    windows: dict[int, Window]
+    windows: dict[int, Window[Index]]
     replaces: set[int]
     aliases: dict[int, list[int]]
     """The operands that each result may be a view of."""
@@ -52,9 +53,9 @@ class Effects(NamedTuple):
 class _Recorder(OpFacts):
     """Keeps windows as they are given."""
 
-    windows: dict[int, Window]
+    windows: dict[int, Window[Index]]
 
-    def window(self, use: Use, window: Window) -> bool:
+    def window(self, use: Use, window: Window[Index]) -> bool:
         self.windows[use.index] = window
         return True
 
@@ -99,7 +100,7 @@ class Programs:
     def callee(self, outline: Outline, call: Op) -> Op | None:
         return outline.symbol(call, symbol_name(call.attribute("callee")))
 
-    def global_root(self, user: Op, name: Handle) -> Root | None:
+    def global_root(self, user: Op, name: ir.Attribute) -> Root | None:
         """Return the memory of the output's global that `user`, an op of the output, calls so."""
         definition = self.output.symbol(user, symbol_name(name))
         if definition is None or definition.name != "memref.global":
@@ -130,7 +131,7 @@ class Programs:
         return _text(value) if isinstance(value, str) or is_elements(value) else None
 
     @cached_property
-    def _models(self) -> tuple[dict[Handle, Op], _Recorder]:
+    def _models(self) -> tuple[dict[ir.Operation, Op], _Recorder]:
         outline = outline_of(self.source.module)
         return {op.handle: op for op in outline.ops}, _Recorder(outline, self.options)
 
@@ -170,13 +171,13 @@ class Programs:
         )
 
 
-def _text(elements: Handle | str) -> str:
+def _text(elements: ir.Attribute | str) -> str:
     """Spell elements without the encoding of their tensor, which a global does not keep."""
     text, _, type = str(elements).rpartition(" : tensor<")
     return text + type.partition(",")[0].removesuffix(">")
 
 
-def _read(type: Handle) -> object:
+def _read(type: ir.Type) -> object:
     return read_tensor(type) or read_memref(type) or str(type)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from operator import floordiv, mod
 
 from bufferize.ir.attributes import affine_terms
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.fragments import all_attributes
 from bufferize.ir.nodes import Op
 from bufferize.ir.ops import DIALECTS
@@ -53,7 +53,7 @@ class Scalars:
 
     def __init__(self) -> None:
         self._symbols: dict[Hashable, Symbol] = {}
-        self._texts: dict[Handle, str] = {}
+        self._texts: dict[ir.Attribute | str, str] = {}
         self.may_trap = False
         self.clamps: dict[Term, Term] = {}
         """The larger of each term and 0, where that has been computed."""
@@ -72,7 +72,7 @@ class Scalars:
             self._symbols[key] = Symbol(born(*operands), op, tuple(operands))
         return self._symbols[key]
 
-    def constant(self, attribute: Handle) -> Term:
+    def constant(self, attribute: ir.Attribute) -> Term:
         text = self.text(attribute)
         number, _, type = text.partition(" : ")
         return int(number) if type == "index" else self.apply(text)
@@ -100,7 +100,7 @@ class Scalars:
             return shape
         return tuple(self.size(shape, d) if n is None else n for d, n in enumerate(static))
 
-    def text(self, attribute: Handle) -> str:
+    def text(self, attribute: ir.Attribute | str) -> str:
         if attribute not in self._texts:
             self._texts[attribute] = str(attribute)
         return self._texts[attribute]

@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from bufferize.ir.bindings import Handle
-from bufferize.ir.builder import mixed
+from bufferize.ir.builder import Index, mixed
 from bufferize.ir.nodes import Op, Value
 from bufferize.verifier.equalities import Equalities
 from bufferize.verifier.programs import Programs
@@ -137,7 +136,7 @@ class Walk:
             lists = [[self._normal(term) for term in each] for each in lists]
         return cut(lists[0], lists[1], lists[2], lists[3] if len(lists) > 3 else ())
 
-    def source_terms(self, indices: Sequence[int | Handle]) -> list[Term]:
+    def source_terms(self, indices: Sequence[Index]) -> list[Term]:
         outline = self.programs.source
         return [i if isinstance(i, int) else self.term(outline.value(i)) for i in indices]
 

@@ -63,7 +63,7 @@ def enter(walk: Walk, source: Op, output: Op) -> None:
         buffer = walk.root("stack" if is_public else "argument", value)
         walk.trace.add("parameter", output.id, value.index, buffer.place.root)
         asked = contract.workspaces[value.index] = []
-        if is_public:
+        if isinstance(mark, ir.StringAttr):
             asked.append(_answer(walk, symbol_name(mark)))
             next(symbols(*walk.sizes(buffer.shape))).lower += asked
         else:

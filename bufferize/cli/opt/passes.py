@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from bufferize.cli.opt.pipeline import Step, option_pairs
 from bufferize.cli.opt.unit import Unit
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.module import Module, all_operations, operations_in
 from bufferize.options import Options, TextOption, parse_options
 from bufferize.options.op_filter import OpFilter, entries
 from bufferize.support import progress
 
-Scope = Callable[[Handle], bool]
+Scope = Callable[[ir.Operation], bool]
 """Says whether an op is inside those that a nested pass runs on."""
 
 PARTIAL_PASSES = {
@@ -64,12 +64,12 @@ class Pass(NamedTuple):
             targets = [op for op in inner if op.name == anchor or (anchor == "any" and op.regions)]
         self.run_on(unit, targets)
 
-    def run_on(self, unit: Unit, targets: Iterable[Handle]) -> None:
+    def run_on(self, unit: Unit, targets: Iterable[ir.Operation]) -> None:
         """Run on each target that is a module, and on the module around the others."""
-        by_module: dict[Handle, set[Handle]] = {}
+        by_module: dict[ir.Operation, set[ir.Operation]] = {}
         for op in targets:
             around = op
-            while around.name != _MODULE:
+            while around.name != _MODULE and around.parent is not None:
                 around = around.parent
             by_module.setdefault(around, set()).add(op)
         whole = unit.module()
@@ -132,7 +132,7 @@ def _names(key: str, text: str | None) -> list[str]:
     return names
 
 
-def _is_within(roots: set[Handle], op: Handle) -> bool:
+def _is_within(roots: set[ir.Operation], op: ir.Operation | None) -> bool:
     while op is not None and op not in roots:
         op = op.parent
     return op is not None

@@ -11,7 +11,7 @@ from bufferize.cli.opt.pipeline import Step, option_pairs
 from bufferize.cli.opt.tool import HOW_TO_INSTALL
 from bufferize.cli.opt.unit import Unit
 from bufferize.errors import BufferizeError
-from bufferize.ir.bindings import Handle
+from bufferize.ir.bindings import ir
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module, all_operations
 from bufferize.ir.passes import INTERPRETER, PASSES, PRELOAD, shortcoming
@@ -73,7 +73,7 @@ def _run_parts(parts: Parts, step: Step, unit: Unit) -> None:
             options = [(key, text) for key, text in options if not key.startswith("debug-")]
 
 
-def _serve(request: Request, targets: list[Handle], unit: Unit) -> None:
+def _serve(request: Request, targets: list[ir.Operation], unit: Unit) -> None:
     request.check_targets(targets)
     if request.name:
         with _blaming(request):

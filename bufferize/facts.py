@@ -102,7 +102,7 @@ class OpFacts:
 
     def places(self, source: Use, window: Window[Size] | None, whole: Value) -> None:
         """The op moves or embeds `source` to `window` of `whole`, or to all of it."""
-        layout = window.layout_in(whole.type.shape) if window else 0
+        layout = window.layout_in(whole.shape) if window else 0
         self.add("model_place", source, layout, self.shapes.born(chain(*window or ())))
 
     def uniform(self, value: Value, scalar: ir.Value | None = None) -> None:
@@ -118,7 +118,7 @@ class OpFacts:
     def space_of(self, value: Value) -> str:
         """Return the memory space of a new buffer with the type of `value`."""
         is_encoded = self.options.use_encoding_for_memory_space
-        return str(value.type.encoding or "") if is_encoded else ""
+        return str(value.tensor.encoding or "") if is_encoded else ""
 
     def sized(self, value: Value) -> None:
         """State when the dynamic sizes of `value` are known."""

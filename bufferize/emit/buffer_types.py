@@ -90,7 +90,7 @@ class BufferTypes:
         return model_of(use.op).window(use, self) if kind in ("move", "embed") else None
 
     def window_shape(self, source: int) -> Shape:
-        return self.operand(self.uses[source]).type.shape  # type: ignore[no-any-return]
+        return self.operand(self.uses[source]).shape
 
     def is_moved(self, use: Use) -> bool:
         """Say whether `use` has a buffer of its own."""
@@ -123,7 +123,7 @@ class BufferTypes:
         """Return the type of the place of a granted wish, with the shape of its operand."""
         whole, shape = self._of_host(source), self.operand(self.uses[source]).type.shape
         if whole and (window := self.window(source)):
-            whole = window.type_in(whole, shape)
+            whole = window.type_in(whole, self.window_shape(source))
         return whole and cast_type(whole, shape)
 
     def _of_host(self, source: int) -> MemRef | None:
@@ -155,7 +155,7 @@ class BufferTypes:
         if (space := self.decisions.branch_shared.get(value.id)) is not None:
             assert value.op is not None
             return self.of_site(
-                value.id, self.converter.in_space(value.type, space or None, value.op)
+                value.id, self.converter.in_space(value.tensor, space or None, value.op)
             )
         if not sources:
             return self.of_site(value.id, self._fresh(value))
@@ -166,7 +166,7 @@ class BufferTypes:
         return common_type(before, type) if before else type
 
     def _fresh(self, value: Value) -> MemRef:
-        return self.converter.fresh(value.type, value.op or value.block.region.op)
+        return self.converter.fresh(value.tensor, value.op or value.block.region.op)
 
     def _solve(self, pending: list[int]) -> None:
         unsettled, queued = pending[::-1], set(pending)

@@ -72,7 +72,7 @@ class TypeConverter:
     def unknown(self, value: Value) -> MemRef:
         """Return the type of the buffer of a value that stays a tensor."""
         owner = value.op or value.block.region.op
-        type = self.fresh(value.type, owner)
+        type = self.fresh(value.tensor, owner)
         if convert := self.options.unknown_type_converter:
             arguments = (value.handle, self._space(type))
             return self._ask("unknown_type_converter", convert, arguments, type, owner)

@@ -9,7 +9,7 @@ from functools import reduce
 
 from bufferize.emit.emitter import Buffer, Emitter
 from bufferize.ir.bindings import ir
-from bufferize.ir.builder import Builder
+from bufferize.ir.builder import Builder, mixed
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module, all_operations
 from bufferize.ir.nodes import Op, Use
@@ -64,8 +64,8 @@ def _expand(op: Op, build: Builder, frees: bool) -> None:
     alignment = op.attribute("alignment")
     emit = Emitter(build, Options(buffer_alignment=alignment.value if alignment else 0))
     build.before(op.handle)
-    old, type = emit.whole(op.handle.operands[0]), op.results[0].type
-    (size,), (wanted,) = emit.sizes(old), op.operands(1) or type.shape
+    old, type = emit.whole(op.handle.operands[0]), op.results[0].memref
+    (size,), (wanted,) = emit.sizes(old), mixed(op.results[0].shape, op.operands(1))
     branch = build.create("scf.if", [build.compare("ult", size, wanted)], [type], regions=2)
     build.block(branch.regions[0], [])
     new = emit.allocate(type, [wanted])

@@ -223,7 +223,7 @@ class Rewriter:
                 message = f"a buffer of type '{target.type}' has no windows"
                 raise self._outline.error(source.op, message)
             target = self.memory.subview(
-                target, self.computed(window), self.types.operand(source).type.shape
+                target, self.computed(window), self.types.operand(source).shape
             )
         cause: Cause = "layout" if is_laid_out else "move"
         self._copy(buffer, target, cause, source.op, source.id, by)

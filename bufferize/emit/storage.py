@@ -81,10 +81,10 @@ class Storage:
             return self.buffer(self.pools.owner[site])
         if site not in decisions.place:
             return self._allocate(site, "operand" if site in self._types.uses else "result", sizes)
-        place, shape = self.place(decisions.place[site].source), self._types.like(site).type.shape
+        place, like = self.place(decisions.place[site].source), self._types.like(site)
         if decisions.place[site].is_reshaped:
-            return rewriter.memory.reshape(place, shape)
-        return rewriter.memory.cast(place, cast_type(place.type, shape))
+            return rewriter.memory.reshape(place, like.shape)
+        return rewriter.memory.cast(place, cast_type(place.type, like.type.shape))
 
     def _allocate(
         self, site: int, cause: Cause, sizes: Callable[[], Sequence[Index]] | None = None
@@ -136,7 +136,7 @@ class Storage:
             for link in (first, *reversed(later))[:-1]:
                 if link.op.name == "tensor.extract_slice":
                     window = rewriter.computed(Window.of(link.op))
-                    whole = rewriter.memory.subview(whole, window, link.op.results[0].type.shape)
+                    whole = rewriter.memory.subview(whole, window, link.op.results[0].shape)
             return whole
         if kind == "yield":
             return rewriter.holder(types.values[decisions.rotation[host].dropped])
@@ -163,7 +163,7 @@ class Storage:
         how, dropped, length = self._decisions.rotation[init]
         carried, type = types.values[dropped], types.of_place(source)
         assert type is not None
-        like = types.like(site) if None in carried.type.shape else carried
+        like = types.like(site) if None in carried.shape else carried
         count = 1 if how == "swapped" else length + 1
         spares = [self._new(site, "spare", like, type.with_identity_layout()) for _ in range(count)]
         inits += [memory.cast(spare, type).handle for spare in spares]

@@ -152,7 +152,7 @@ class Emission:
         self._slots.setdefault(buffer.handle, set()).add(slot)
 
     def _sizes(self, result: Value, sizes: Sequence[ir.Value]) -> list[Index]:
-        shape, like = result.type.shape, self._summary.new[result]
+        shape, like = result.shape, self._summary.new[result]
         if like and not sizes:
             theirs = self._memory.sizes(self._buffers[like])
             pairs = zip(shape, theirs, strict=True)

@@ -7,11 +7,12 @@ and then its `end`. Blocks are ordered so that only a loop branches backwards.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import ir, items
 from bufferize.ir.locations import place_of
+from bufferize.ir.types import MemRef, Shape, Tensor
 
 
 class Value:
@@ -20,7 +21,13 @@ class Value:
     __slots__ = ("block", "handle", "id", "index", "op", "type", "uses")
 
     def __init__(
-        self, id: int, handle: ir.Value, type: Any, index: int, op: Op | None, block: Block
+        self,
+        id: int,
+        handle: ir.Value,
+        type: Tensor | MemRef,
+        index: int,
+        op: Op | None,
+        block: Block,
     ) -> None:
         self.id = id
         self.handle = handle
@@ -29,6 +36,27 @@ class Value:
         self.op = op
         self.block = block
         self.uses: list[Use] = []
+
+    @property
+    def shape(self) -> Shape:
+        """The shape of a value that is known to have a rank."""
+        assert self.type.shape is not None
+        return self.type.shape
+
+    @property
+    def static_shape(self) -> tuple[int, ...]:
+        assert None not in self.shape
+        return cast("tuple[int, ...]", self.shape)
+
+    @property
+    def tensor(self) -> Tensor:
+        assert isinstance(self.type, Tensor)
+        return self.type
+
+    @property
+    def memref(self) -> MemRef:
+        assert isinstance(self.type, MemRef)
+        return self.type
 
 
 class Use:
@@ -62,7 +90,7 @@ class Block:
 
     def argument(self, index: int) -> Value:
         """Return the argument with this number."""
-        return _numbered(self.arguments, index)  # type: ignore[no-any-return]
+        return _numbered(self.arguments, index)
 
 
 class Region:
@@ -121,11 +149,11 @@ class Op:
 
     def use(self, index: int) -> Use:
         """Return the use that is operand number `index`."""
-        return _numbered(self.uses, index)  # type: ignore[no-any-return]
+        return _numbered(self.uses, index)
 
     def result(self, index: int) -> Value:
         """Return the result with this number."""
-        return _numbered(self.results, index)  # type: ignore[no-any-return]
+        return _numbered(self.results, index)
 
     def operands(self, start: int = 0, stop: int | None = None) -> list[ir.Value]:
         """Return the current operands, of any type, from `start` to `stop`."""
@@ -159,7 +187,10 @@ class Op:
         return BufferizeError(message, place_of(self.handle.location, root.file), notes)
 
 
-def _numbered(nodes: list[Any], index: int) -> Any:
+_Node = TypeVar("_Node", Use, Value)
+
+
+def _numbered(nodes: list[_Node], index: int) -> _Node:
     """Find a node by its `index` in a list that is sorted by it and may have gaps."""
     low, high = 0, len(nodes)
     while low < high:

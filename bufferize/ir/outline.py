@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
 from itertools import count
-from typing import Any
+from typing import TypeAlias
 
 from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import ir
@@ -13,8 +13,9 @@ from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op, Region, Use, Value
 from bufferize.ir.strings import symbol_name
+from bufferize.ir.types import MemRef, Tensor
 
-_Walk = Iterator[Any]
+_Walk: TypeAlias = Iterator["_Walk"]
 
 
 class Outline:
@@ -28,7 +29,7 @@ class Outline:
     def __init__(
         self,
         module: Module,
-        read_type: Callable[[ir.Type], Any],
+        read_type: Callable[[ir.Type], Tensor | MemRef | None],
         keep: Container[str] = (),
         skips: Callable[[Op], bool] | None = None,
     ) -> None:
@@ -39,7 +40,7 @@ class Outline:
         self._read_type = read_type
         self._keep = keep
         self._skips = skips
-        self._types: dict[ir.Type, Any] = {}
+        self._types: dict[ir.Type, Tensor | MemRef | None] = {}
         self._defined: dict[ir.Value, Value | int] = {}
         self._symbols: dict[tuple[Op, str], Op] | None = None
         self._next = count(1).__next__
@@ -83,7 +84,7 @@ class Outline:
         """Return a warning that points at `op`, which must not have been erased."""
         return Diagnostic("warning", self.module.place(op.handle.location), message)
 
-    def _followed(self, type: ir.Type) -> Any:
+    def _followed(self, type: ir.Type) -> Tensor | MemRef | None:
         try:
             return self._types[type]
         except KeyError:

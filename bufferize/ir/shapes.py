@@ -57,7 +57,7 @@ def total(parts: Iterable[Size], is_sum: bool = True) -> Size:
 
 def dims(value: Value) -> list[Size]:
     """Return the sizes of a ranked value."""
-    return [Dim(value, k) if n is None else n for k, n in enumerate(value.type.shape)]
+    return [Dim(value, k) if n is None else n for k, n in enumerate(value.shape)]
 
 
 class Known(NamedTuple):

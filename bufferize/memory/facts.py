@@ -313,7 +313,7 @@ def _only_computes(op: Op) -> bool:
 def _may_overlap(a: Value, b: Value) -> bool:
     if not isinstance(b.type, MemRef):
         return False
-    return bool((a.type.element, a.type.space) == (b.type.element, b.type.space))
+    return (a.type.element, a.memref.space) == (b.type.element, b.type.space)
 
 
 def _may_hold_tensors(op: Op) -> bool:

@@ -80,7 +80,7 @@ class Frames:
     def _measure(self, value: Value, function: Op) -> None:
         """A size that is never reached may be negative, so each is taken to be at least 0."""
         bytes: Formula | None = element_bytes(value.type.element)
-        if bytes is None or value.type.layout is not None:
+        if bytes is None or value.memref.layout is not None:
             return
         factors: list[Formula] = []
         for size in map(formulas.upper_bound, self.graph.sizes[function].shape(value)):
@@ -115,11 +115,11 @@ class Frames:
                 self._received[value.op, value.index] = id, slot, first, last
                 continue
             piece = self._buffer(value, first, last, slot)
-            self._pieces[self.ops[frame]].append((value.type.space, self._result.get(id), piece))
+            self._pieces[self.ops[frame]].append((value.memref.space, self._result.get(id), piece))
         hosts = defaultdict(list)
         for id, function, first in derived["arena_host"]:
             host = self._buffer(self.values[id], first, self.ops[function].end + 1, id)
-            hosts[self.ops[function], self.values[id].type.space].append(host)
+            hosts[self.ops[function], self.values[id].memref.space].append(host)
         threads = defaultdict(list)
         for op in reversed(self.counts):
             if op in self.frame:
@@ -137,7 +137,7 @@ class Frames:
         assert value.op is not None
         asked, element = value.op.attribute("alignment"), element_bytes(value.type.element) or 1
         alignment = max(1 if asked is None else int(asked.value), element & -element)
-        unit = element * prod(n for n in value.type.shape if n is not None)
+        unit = element * prod(n for n in value.shape if n is not None)
         piece = Piece(value.op, self._bytes[value], unit, alignment, first, last, slot)
         piece.certain = self._certain.get(value.id)
         piece.certain_slot = self._certain.get(slot) if slot != value.id else None

@@ -243,7 +243,7 @@ class _Emitter:
 
 def _base(builder: Builder, view: Value) -> ir.Value:
     """Return the allocation that `view` points into, as a memref of rank 0."""
-    type: MemRef = view.type
+    type = view.memref
     base = MemRef((), type.element, None, type.space)
     if type.shape is not None and type.strided is not None:
         results: list[MemRef | str] = [base, *["index"] * (1 + 2 * len(type.shape))]

@@ -27,7 +27,7 @@ def rotate(frames: Frames) -> list[int]:
             entry = function.regions[0].blocks[0].handle
             prologue = Prologue(builder, entry, function.handle.location)
             builder.before(loop.handle, value.op.handle.location)
-            pairs = zip(shape, value.type.shape, strict=True)
+            pairs = zip(shape, value.shape, strict=True)
             sizes = [prologue.index(size) for size, static in pairs if static is None]
             like = "memref.alloc", sizes, value.handle.type, value.op.attributes()
             rings[loop].append((value, [builder.value(*like) for _ in range(turns)]))

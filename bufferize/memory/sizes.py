@@ -77,7 +77,7 @@ class Sizes:
         """Return the sizes of a value. An unranked one has none."""
         static = value.type.shape or ()
         if None not in static:
-            return static
+            return value.static_shape if static else ()
         if value not in self._shapes:
             is_argument = value.op is None and value.block.handle == self._entry
             count = len(static) * is_argument
@@ -217,12 +217,12 @@ class Sizes:
         self._changing.update((join, dim) for dim, (a, b) in pairs if a != b)
 
     def _sizes(self, op: Op, result: Value) -> Sequence[Formula]:
-        name, static = op.name, result.type.shape
+        name = op.name
         kind = name.partition(".")[2] if op.dialect in ("memref", "tensor") else None
         if name == "bufferization.alloc_tensor" and op.uses:
             return self.shape(op.uses[0].value)
         if name in _SIZED_BY_OPERANDS:
-            return mixed(static, map(self.scalar, op.operands(_SIZED_BY_OPERANDS[name])))
+            return mixed(result.shape, map(self.scalar, op.operands(_SIZED_BY_OPERANDS[name])))
         if name in _SHAPED_LIKE:
             return self.shape(op.use(_SHAPED_LIKE[name]).value)
         if op.dialect == "linalg" or name == "scf.forall":
@@ -240,7 +240,7 @@ class Sizes:
         if kind in ("subview", "extract_slice", "reinterpret_cast"):
             sizes = self._numbers(op, 1, "static_offsets", "static_sizes")[1]
             written = tuple(n if n >= 0 else None for n in op.integers("static_sizes"))
-            return [sizes[dim] for dim in kept_dimensions(written, static)]
+            return [sizes[dim] for dim in kept_dimensions(written, result.shape)]
         return self._rearranged(op, kind) if op.uses else ()
 
     def _rearranged(self, op: Op, kind: str | None) -> Sequence[Formula]:

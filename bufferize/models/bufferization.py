@@ -36,11 +36,11 @@ class AllocTensor(OpModel):
         if (space := op.attribute("memory_space")) is not None:
             facts.in_space(result, space)
         elif facts.options.use_encoding_for_memory_space:
-            facts.in_space(result, result.type.encoding)
+            facts.in_space(result, result.tensor.encoding)
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         if (space := op.attribute("memory_space")) is not None:
-            return types.converter.in_space(value.type, space, op)
+            return types.converter.in_space(value.tensor, space, op)
         if op.uses and not types.converter.options.use_encoding_for_memory_space:
             source = types.of_use(op.uses[0])
             return source and types.of_site(value.id, source.with_identity_layout())
@@ -49,7 +49,7 @@ class AllocTensor(OpModel):
     def shape(self, op: Op) -> Sequence[Size] | None:
         if op.uses:
             return None if op.uses[0].value.type.shape is None else dims(op.uses[0].value)
-        return mixed(op.results[0].type.shape, op.segments()[0])
+        return mixed(op.results[0].shape, op.segments()[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         result = rewriter.allocate(op.results[0])

@@ -8,7 +8,7 @@ from bufferize.ir.module import Module
 from bufferize.ir.nodes import Block, Op
 from bufferize.ir.outline import Outline
 from bufferize.ir.source import Source
-from bufferize.ir.types import Tensor, byte_size, element_count, read_tensor
+from bufferize.ir.types import byte_size, element_count, read_tensor
 from bufferize.models import ALWAYS_KEPT, find_model
 from bufferize.models.memrefs import describe_memrefs
 from bufferize.options import Options, option_rows
@@ -48,7 +48,7 @@ def extract(outline: Outline, options: Options) -> Facts:
 
 
 def _add_values(outline: Outline, facts: OpFacts) -> None:
-    names: dict[Tensor, str] = {}
+    names: dict[object, str] = {}
     for value in outline.values:
         if value.type not in names:
             name = names[value.type] = str(value.type)
@@ -75,8 +75,8 @@ def _add_shapes(op: Op, facts: OpFacts) -> None:
 def _add_spaces(outline: Outline, facts: OpFacts) -> None:
     options, stated = facts.options, {row[0] for row in facts.rows.get("model_memory_space", ())}
     for value in outline.values if options.use_encoding_for_memory_space else ():
-        if value.type.encoding and value.id not in stated:
-            facts.in_space(value, value.type.encoding)
+        if value.tensor.encoding and value.id not in stated:
+            facts.in_space(value, value.tensor.encoding)
     if options.unknown_type_converter:
         facts.add("model_memory_space", 0)
         facts.add("model_unstrided", 0)

@@ -120,7 +120,7 @@ class Func(OpModel):
                 facts.add("model_donor", argument)
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
-        return _argument_type(op, value.index, value.type, types)
+        return _argument_type(op, value.index, value.tensor, types)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         signature, build = _typed(op, rewriter.types), rewriter.build
@@ -171,7 +171,7 @@ class Return(OpModel):
         return rewriter.holder(function.regions[0].blocks[0].argument(donated[source.index]))
 
     def target_type(self, source: Use, types: BufferTypes) -> MemRef:
-        return _final_result_type(source.op.parent, source.index, source.value.type, types)
+        return _final_result_type(source.op.parent, source.index, source.value.tensor, types)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         signature, turns = _typed(op.parent, rewriter.types), rewriter.decisions.return_turn
@@ -244,7 +244,7 @@ class Call(OpModel):
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         callee = _callee(op, types.outline)
-        type = _result_type(callee, value.index, value.type, types)
+        type = _result_type(callee, value.index, value.tensor, types)
         return type and (
             types.of_site(value.id, type) if value.index in _typed(callee, types).out else type
         )
@@ -253,14 +253,14 @@ class Call(OpModel):
         callee, types = _callee(op, rewriter.types.outline), rewriter.types
         signature, given = _typed(callee, types), {}
         for use in op.uses:
-            type = _argument_type(callee, use.index, use.value.type, types)
+            type = _argument_type(callee, use.index, use.value.tensor, types)
             given[use.index] = rewriter.converted(use, type)
             op.handle.operands[use.index] = given[use.index].handle
         if signature.has_out_params and op.results:
             self._pass_results(op, signature, given, rewriter)
             return
         for result in op.results:
-            rewriter.retype(result, _final_result_type(callee, result.index, result.type, types))
+            rewriter.retype(result, _final_result_type(callee, result.index, result.tensor, types))
 
     @staticmethod
     def _pass_results(

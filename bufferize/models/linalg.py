@@ -27,7 +27,7 @@ def _visits_each_once(access: Access) -> bool:
 
 def _overwrites_all(op: Op, use: Use, maps: _Maps) -> bool:
     """Say whether the loops surely store to every element of the destination `use`."""
-    access, shape = maps.accesses[use.index], use.value.type.shape
+    access, shape = maps.accesses[use.index], use.value.shape
     dims = [dim for dim in access.dims if dim is not None]
     fixed = [k for k, dim in enumerate(access.dims) if dim is None]
     if len(set(dims)) < len(dims) or any(k not in access.zeros or shape[k] != 1 for k in fixed):
@@ -36,7 +36,7 @@ def _overwrites_all(op: Op, use: Use, maps: _Maps) -> bool:
     running = {
         dim
         for other in op.uses
-        for dim, size in zip(maps.accesses[other.index].dims, other.value.type.shape, strict=True)
+        for dim, size in zip(maps.accesses[other.index].dims, other.value.shape, strict=True)
         if size
     }
     return all(dim in dims or dim in running for dim in range(access.loops))
@@ -85,7 +85,7 @@ class Structured(DestinationStyle):
         if op.uses[0].id not in types.decisions.use_relayed:
             return types.inherited(value)
         source = types.of_use(op.uses[0])
-        return source and reshapes(viewable(source), value.type.shape)[-1].type
+        return source and reshapes(viewable(source), value.shape)[-1].type
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         source = op.uses[0]
@@ -93,7 +93,7 @@ class Structured(DestinationStyle):
             super().rewrite(op, rewriter)
             return
         buffer = rewriter.converted(source, viewable(rewriter.buffer(source).type))
-        rewriter.replace(op, rewriter.memory.reshape(buffer, op.results[0].type.shape))
+        rewriter.replace(op, rewriter.memory.reshape(buffer, op.results[0].shape))
 
 
 def _only_yields(op: Op, body: ir.Block) -> bool:
@@ -127,7 +127,7 @@ def _traits(
     if len(inputs) > 1 and len(every) > len(written):
         yield "model_heavy", ()
     if only_yields and _overwrites_all(op, op.uses[1], maps):
-        source, result = (use.value.type.shape for use in op.uses)
+        source, result = (use.value.shape for use in op.uses)
         is_static = None not in (*source, *result, *every)
         if op.name == "linalg.copy":
             yield "model_copies", (0, 1)
@@ -139,7 +139,7 @@ def _traits(
 
 def _long(use: Use, access: Access) -> list[int | None]:
     """Return the loop of each dimension of `use` that may have several elements."""
-    return [dim for dim, size in zip(access.dims, use.value.type.shape, strict=True) if size != 1]
+    return [dim for dim, size in zip(access.dims, use.value.shape, strict=True) if size != 1]
 
 
 @model("linalg.copy")

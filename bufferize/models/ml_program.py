@@ -103,7 +103,7 @@ class Store(_Access):
         return _get_global(source.op, rewriter)
 
     def target_type(self, source: Use, types: BufferTypes) -> MemRef:
-        return types.converter.fresh(source.value.type, source.op)
+        return types.converter.fresh(source.value.tensor, source.op)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         rewriter.move(op.uses[0], _get_global(op, rewriter))

@@ -88,7 +88,7 @@ class For(_Retyped):
         """Say whether the windows of `insert` in all iterations make up its whole destination."""
         low, high, step = self._bounds(op)
         counters = self._counters(op.regions[0].blocks[0].handle.arguments[0], low, high)
-        steps = zip(*Window.of(insert).folded(), insert.results[0].type.shape, strict=True)
+        steps = zip(*Window.of(insert).folded(), insert.results[0].shape, strict=True)
         moving = [
             each
             for each in steps

@@ -22,7 +22,7 @@ class _New(OpModel):
         facts.new(op.results[0])
 
     def shape(self, op: Op) -> Sequence[Size]:
-        shape, operands = op.results[0].type.shape, op.operands()
+        shape, operands = op.results[0].shape, op.operands()
         return mixed(shape, operands[len(operands) - shape.count(None) :])
 
 
@@ -60,7 +60,7 @@ class FromElements(_New):
     """Stores each element into a new buffer."""
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        shape = op.results[0].type.shape
+        shape = op.results[0].static_shape
         result = rewriter.allocate(op.results[0])
         numbers = [rewriter.build.index(k) for k in range(max(shape, default=0))]
         for element, at in zip(op.operands(), product(*(numbers[:n] for n in shape)), strict=True):
@@ -80,7 +80,7 @@ class Generate(_New):
 
 def _has_elements(use: Use) -> bool:
     """Say whether an operand needs a window. MLIR refuses an empty one at a buffer's end."""
-    return 0 not in use.value.type.shape
+    return 0 not in use.value.shape
 
 
 @model("tensor.concat")
@@ -99,7 +99,7 @@ class Concat(OpModel):
     @staticmethod
     def _describe_prefix(op: Op, facts: OpFacts) -> None:
         """Earlier concats of the block are kept in a tree, with a level for each operand."""
-        if any(None in use.value.type.shape or not _has_elements(use) for use in op.uses):
+        if any(None in use.value.shape or not _has_elements(use) for use in op.uses):
             return
         node = facts.memo.setdefault((op.block, op.attribute("dim").value), {})
         earlier: Op | None = None
@@ -109,7 +109,7 @@ class Concat(OpModel):
         if earlier is not None:
             for use in op.uses[: len(earlier.uses)]:
                 facts.add("model_prefix", use, earlier.results[0], int(use.index == 0))
-        if len(op.uses) > 1 and None not in op.results[0].type.shape:
+        if len(op.uses) > 1 and None not in op.results[0].shape:
             node[None] = op
 
     def shape(self, op: Op) -> Sequence[Size]:
@@ -123,7 +123,7 @@ class Concat(OpModel):
         dim, windows = op.attribute("dim").value, {}
         start: Size = 0
         for use in op.uses:
-            sizes, whole = dims(op.uses[0].value), op.results[0].type.shape
+            sizes, whole = dims(op.uses[0].value), op.results[0].shape
             own = dims(use.value)
             sizes = [
                 b if k == dim or isinstance(b, int) else a
@@ -141,7 +141,7 @@ class Concat(OpModel):
             types.memo[source.op] = self._windows(source.op)
         window: Window[Size] | None = types.memo[source.op].get(source)
         if window and (prefix := types.operand(source)) is not source.value:
-            return window._replace(sizes=prefix.type.shape)
+            return window._replace(sizes=tuple(dims(prefix)))
         return window
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:

@@ -55,7 +55,7 @@ class ShapeQuery(OpModel):
                 op, build.value(op.name.replace("tensor", "memref"), operands, "index")
             )
         elif op.name == "tensor.rank":
-            rewriter.replace(op, build.index(len(source.value.type.shape)))
+            rewriter.replace(op, build.index(len(source.value.shape)))
         else:
             rewriter.replace(
                 op, self._pick(rewriter.sizes(source.value), op.operands()[1], rewriter)
@@ -79,7 +79,7 @@ def _scattered(
 ) -> list[ir.Value]:
     """Map the index `at` of a gathered tensor to the index in the whole tensor of `rank`."""
     dims, table = op.integers(attribute), rewriter.buffer(indices)
-    batch = len(indices.value.type.shape) - 1
+    batch = len(indices.value.shape) - 1
     rest = at[batch:]
     if len(rest) == rank:  # The gathered dimensions are kept, with size 1.
         rest = [index for dim, index in enumerate(rest) if dim not in dims]
@@ -107,7 +107,7 @@ class Gather(OpModel):
         source, indices = op.uses
         dims, whole = op.integers("gather_dims"), rewriter.sizes(source.value)
         sizes = rewriter.sizes(indices.value)[:-1]
-        keeps_dims = len(op.results[0].type.shape) == len(sizes) + len(whole)
+        keeps_dims = len(op.results[0].shape) == len(sizes) + len(whole)
         sizes += [
             1 if dim in dims else n for dim, n in enumerate(whole) if keeps_dims or dim not in dims
         ]
@@ -129,7 +129,7 @@ class Scatter(OpModel):
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         source, destination = map(rewriter.buffer, op.uses[:2])
-        rank, memory = len(op.results[0].type.shape), rewriter.memory
+        rank, memory = len(op.results[0].shape), rewriter.memory
         with memory.each_index(memory.sizes(source)) as at:
             position = _scattered(op, "scatter_dims", op.uses[2], rank, at, rewriter)
             memory.store(memory.load(source, at), destination, position)

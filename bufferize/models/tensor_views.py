@@ -56,32 +56,30 @@ class ExtractSlice(_View):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         source, result = op.uses[0], op.results[0]
-        facts.ordered_view(
-            source, result, reshapes=len(result.type.shape) != len(source.value.type.shape)
-        )
+        facts.ordered_view(source, result, reshapes=len(result.shape) != len(source.value.shape))
         if not facts.window(source, Window.of(op)):
             facts.add("model_unsqueezes", source)
 
     def shape(self, op: Op) -> Sequence[Size]:
         sizes = Window.of(op).sizes
         static = tuple(n if isinstance(n, int) else None for n in sizes)
-        return [sizes[dim] for dim in kept_dimensions(static, op.results[0].type.shape)]
+        return [sizes[dim] for dim in kept_dimensions(static, op.results[0].shape)]
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         source = types.of_operand(op.uses[0])
-        view = source and Window.of(op).type_in(source, value.type.shape)
+        view = source and Window.of(op).type_in(source, value.shape)
         if view is None or not types.is_moved(op.uses[0]):
             return view
         return types.of_site(op.uses[0].id, view.with_identity_layout())
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        rewriter.replace(op, rewriter.window(op.uses[0], Window.of(op), op.results[0].type.shape))
+        rewriter.replace(op, rewriter.window(op.uses[0], Window.of(op), op.results[0].shape))
 
 
 def inserted_window(insert: Op, is_windowed: bool) -> Window[Index] | None:
     """Return the window of an insert, or None if it is a plain copy into the whole destination."""
     source, destination = insert.uses
-    same_rank = len(source.value.type.shape) == len(destination.value.type.shape)
+    same_rank = len(source.value.shape) == len(destination.value.shape)
     return None if same_rank and not is_windowed else Window.of(insert)
 
 
@@ -114,7 +112,7 @@ class ExpandShape(_View):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.ordered_view(op.uses[0], op.results[0], reshapes=True)
-        source, result = op.uses[0].value.type.shape, op.results[0].type.shape
+        source, result = op.uses[0].value.shape, op.results[0].shape
         if None not in result and [n for n in source if n != 1] == [n for n in result if n != 1]:
             facts.add("model_unsqueezes", op.uses[0])
 
@@ -122,7 +120,7 @@ class ExpandShape(_View):
         return mixed(op.integers("static_output_shape"), op.operands(1))
 
     def view_type(self, op: Op, source: MemRef) -> MemRef:
-        return expanded_type(source, _groups(op), op.results[0].type.shape)
+        return expanded_type(source, _groups(op), op.results[0].shape)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         use = op.uses[0]
@@ -142,7 +140,7 @@ class CollapseShape(_View):
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.ordered_view(op.uses[0], op.results[0], reshapes=True)
-        shape = op.uses[0].value.type.shape
+        shape = op.uses[0].value.shape
         if any(sum(shape[dim] != 1 for dim in group) > 1 for group in _groups(op)):
             facts.contiguous(op.uses[0])
         facts.add("model_merges", op.uses[0])
@@ -152,7 +150,7 @@ class CollapseShape(_View):
         return [total((sizes[dim] for dim in group), is_sum=False) for group in _groups(op)]
 
     def view_type(self, op: Op, source: MemRef) -> MemRef:
-        return collapsed_type(source, _groups(op), op.results[0].type.shape)
+        return collapsed_type(source, _groups(op), op.results[0].shape)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
         source = rewriter.buffer(op.uses[0])

@@ -78,7 +78,7 @@ class TransferWrite(_OnBuffer):
             min(size, bound)
             if isinstance(start, int) and isinstance(size, int) and start == 0 and bound is not None
             else size
-            for start, size, bound in zip(offsets, sizes, base.value.type.shape, strict=True)
+            for start, size, bound in zip(offsets, sizes, base.value.shape, strict=True)
         )
         facts.overwrites(base, op.results[0], window := window._replace(sizes=sizes))
         if facts.is_all(window, base.value) and (scalar := _splat(vector)) is not None:

@@ -39,7 +39,7 @@ def _gives(walk: Walk, op: Op, place: Place, shape: Shape) -> None:
 
 
 def _dynamic(walk: Walk, op: Op, first: int) -> tuple[Term, ...]:
-    return tuple(mixed(op.results[0].type.shape, walk.terms(op, first)))
+    return tuple(mixed(op.results[0].shape, walk.terms(op, first)))
 
 
 @_view("memref.alloc", "memref.alloca")
@@ -52,7 +52,7 @@ def _allocate(walk: Walk, op: Op) -> None:
 def _global(walk: Walk, op: Op) -> None:
     root = walk.programs.global_root(op, op.attribute("name"))
     assert root is not None, "MLIR has verified the symbol"
-    walk.output[op.results[0]] = Buffer(root.whole, op.results[0].type.shape)
+    walk.output[op.results[0]] = Buffer(root.whole, op.results[0].static_shape)
 
 
 @_view("memref.cast", "memref.collapse_shape", "memref.expand_shape", "memref.assume_alignment")
@@ -70,7 +70,7 @@ def _reshape(walk: Walk, op: Op) -> None:
 @_view("memref.subview")
 def _subview(walk: Walk, op: Op) -> None:
     buffer, slice = _operand(walk, op), walk.slice(op, 1)
-    shape = shapes.sliced(op, slice[1], op.results[0].type.shape)
+    shape = shapes.sliced(op, slice[1], op.results[0].shape)
     _gives(walk, op, buffer.place.cut(walk.window(buffer.shape, slice)), shape)
 
 
@@ -89,7 +89,7 @@ def _reinterpret(walk: Walk, op: Op) -> None:
     dense = [product(sizes[dim + 1 :]) for dim in range(len(sizes))]
     is_all = not isinstance(buffer.shape, tuple) or product(buffer.shape) == product(sizes)
     is_asked = walk.trace.source is not None and walk.trace.source.name == "tensor.reshape"
-    is_dense = op.uses[0].value.type.layout is None and offsets == [0] and strides == dense
+    is_dense = op.uses[0].value.memref.layout is None and offsets == [0] and strides == dense
     if is_dense and (is_all or is_asked):
         place = buffer.place
         if not is_all:
@@ -207,7 +207,7 @@ def filled(walk: Walk, op: Op) -> tuple[Buffer, Place, Term] | None:
         walk.stores_at(buffer.shape, at)
         window = walk.cut(buffer.shape, at, [1] * len(at))
         return buffer, buffer.place.cut(window), walk.term(op.uses[0].value)
-    if op.name == "linalg.fill" and op.uses[0].value.type == op.uses[1].value.type.element:
+    if op.name == "linalg.fill" and str(op.uses[0].value.type) == op.uses[1].value.type.element:
         return _operand(walk, op, 1), _operand(walk, op, 1).place, walk.term(op.uses[0].value)
     if is_map(op) and (scalar := shapes.uniform_body(walk, op)) is not None:
         return _operand(walk, op), _operand(walk, op).place, scalar

@@ -41,7 +41,7 @@ def _splat(walk: Walk, vector: Value, element: str) -> Term | None:
         return None if scalar is None else walk.scalars.constant(scalar)
     if op.name in ("vector.broadcast", "vector.splat"):
         inner = op.uses[0].value
-        return walk.term(inner) if inner.type == element else _splat(walk, inner, element)
+        return walk.term(inner) if str(inner.type) == element else _splat(walk, inner, element)
     return None
 
 

@@ -83,7 +83,7 @@ class Expansion:
                 self._pair_result(result)
 
     def _check_elements(self) -> None:
-        walk, indices = self._walk, product(*map(range, self._op.results[0].type.shape))
+        walk, indices = self._walk, product(*map(range, self._op.results[0].static_shape))
         stores = [each for each in self._added if each.name == "memref.store"]
         stored = {tuple(walk.terms(each, 2)): walk.term(each.uses[0].value) for each in stores}
         is_plain = len(stores) == len(self._added) and len(self._touched) == 1

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from bufferize.facts import OpFacts
 from bufferize.ir.attributes import is_elements, splat_value
@@ -17,7 +17,7 @@ from bufferize.ir.module import Module
 from bufferize.ir.nodes import Op, Use
 from bufferize.ir.outline import Outline
 from bufferize.ir.strings import symbol_name
-from bufferize.ir.types import read_memref, read_tensor
+from bufferize.ir.types import MemRef, Tensor, read_memref, read_tensor
 from bufferize.ir.window import Window
 from bufferize.models import find_model
 from bufferize.models.arith import elements_of
@@ -177,8 +177,9 @@ def _text(elements: ir.Attribute | str) -> str:
     return text + type.partition(",")[0].removesuffix(">")
 
 
-def _read(type: ir.Type) -> object:
-    return read_tensor(type) or read_memref(type) or str(type)
+def _read(type: ir.Type) -> Tensor | MemRef:
+    """Follow every value. Other types are text, so ask `is_shaped` before reading a shape."""
+    return read_tensor(type) or read_memref(type) or cast("Tensor", str(type))
 
 
 def path(op: Op) -> tuple[str, ...]:

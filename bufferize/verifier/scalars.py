@@ -115,11 +115,11 @@ class Scalars:
 
     def evaluate(self, op: Op, operands: Sequence[Term]) -> list[Term]:
         """Return the results of a pure op."""
-        name, is_index = op.name, op.results[0].type == "index"
+        name, is_index = op.name, str(op.results[0].type) == "index"
         self.may_trap = bool(_DIVIDES.match(name)) and not self._is_positive(operands[1])
         if _DIVIDES.match(name) and (divisor := _unguarded(operands[1])) is not None:
             self.may_trap, operands = False, [operands[0], divisor]
-        if name in ("arith.constant", "index.constant") and not op.results[0].type.startswith("v"):
+        if name in ("arith.constant", "index.constant") and str(op.results[0].type)[0] != "v":
             return [self.constant(op.attribute("value"))]
         if is_index and name in _RING:
             return [_RING[name](*operands)]

@@ -74,7 +74,7 @@ def _view(walk: Walk, parent: Version, window: Window = ALL) -> Version:
 
 def _dynamic(walk: Walk, op: Op, first: int) -> Shape:
     walk.are_sizes(sizes := walk.terms(op, first))
-    return tuple(mixed(op.results[0].type.shape, sizes))
+    return tuple(mixed(op.results[0].shape, sizes))
 
 
 # Views and shapes
@@ -107,7 +107,7 @@ def _slice(walk: Walk, op: Op) -> None:
     (parent, shape), slice = _operand(walk, op, 0), walk.slice(op, 1)
     version = _view(walk, parent, walk.window(shape, slice))
     memory.descends(walk, version, parent, version.window)
-    _gives(walk, op, version, shapes.sliced(op, slice[1], op.results[0].type.shape))
+    _gives(walk, op, version, shapes.sliced(op, slice[1], op.results[0].shape))
 
 
 def transposed(walk: Walk, op: Op) -> None:
@@ -120,7 +120,7 @@ def transposed(walk: Walk, op: Op) -> None:
 
 def relayed(walk: Walk, op: Op) -> None:
     """Make the result of an op that only adds or drops dimensions of size 1 its operand."""
-    _gives(walk, op, _operand(walk, op, 0).version, op.results[0].type.shape)
+    _gives(walk, op, _operand(walk, op, 0).version, op.results[0].static_shape)
 
 
 @_means(OPENS, "tensor.dim", "tensor.rank")
@@ -149,7 +149,7 @@ def _allocate(walk: Walk, op: Op) -> None:
 def _constant(walk: Walk, op: Op) -> None:
     text, scalar = walk.programs.elements(op)
     version = Version(walk.trace.tick(), scalar=scalar, text=text)
-    _gives(walk, op, version, op.results[0].type.shape)
+    _gives(walk, op, version, op.results[0].static_shape)
 
 
 @_means(OPENS, "tensor.splat")
@@ -167,7 +167,7 @@ def _fill(walk: Walk, op: Op) -> None:
 
 @_means(CLOSES, "tensor.from_elements")
 def _from_elements(walk: Walk, op: Op) -> None:
-    shape = op.results[0].type.shape
+    shape = op.results[0].static_shape
     indices = zip(combinations(*map(range, shape)), walk.terms(op), strict=True)
     pieces = [(cut(shape, at, [1] * len(at)), _uniform(walk, x)) for at, x in indices]
     _gives(walk, op, _assembled(walk, pieces), shape)
@@ -256,7 +256,7 @@ def _insert(walk: Walk, op: Op) -> None:
 def inserted(walk: Walk, op: Op, old: Tensor) -> tuple[Tensor, Window]:
     """Return `old` after an `insert_slice`, and the window."""
     (piece, shape), slice = _operand(walk, op, 0), walk.slice(op, 2)
-    walk.given(walk.sizes(shape), shapes.sliced(op, slice[1], op.uses[0].value.type.shape))
+    walk.given(walk.sizes(shape), shapes.sliced(op, slice[1], op.uses[0].value.shape))
     for stride in slice[2]:
         for symbol in symbols(stride):
             symbol.nonzero.append(stride)
@@ -306,7 +306,7 @@ def allocated_elsewhere(walk: Walk, op: Op) -> None:
 
 @_means(OPENS, "ml_program.global_load", "ml_program.global_load_const")
 def _load(walk: Walk, op: Op) -> None:
-    _gives(walk, op, memory.loaded(walk, op), op.results[0].type.shape)
+    _gives(walk, op, memory.loaded(walk, op), op.results[0].static_shape)
 
 
 @_means(CLOSES, "ml_program.global_store")

@@ -87,7 +87,7 @@ def _answer(walk: Walk, name: str) -> Term:
         raise walk.mismatch(f"@{name} takes other arguments than the source's function")
     walk.output.update({a: walk.output[b] for a, b in zip(body.arguments, given, strict=False)})
     for op in body.ops:
-        if op.name == "func.return" and [use.value.type for use in op.uses] == ["index"]:
+        if op.name == "func.return" and [str(use.value.type) for use in op.uses] == ["index"]:
             return walk.term(op.uses[0].value)
         if op.name in ("memref.dim", "tensor.dim"):
             walk.output[op.results[0]] = shapes.queried(

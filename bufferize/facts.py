@@ -24,7 +24,7 @@ class OpFacts:
     def __init__(self, outline: Outline, options: Options) -> None:
         self.outline = outline
         self.options = options
-        self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        self.rows: defaultdict[str, list[tuple[int | str, ...]]] = defaultdict(list)
         self.with_tensors: set[Op] = set()
         self.memo: dict[Any, Any] = {}
         """What models have worked out once for many ops."""

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from bufferize.datalog import Program, Row, evaluate
+from bufferize.datalog import Program, Row, evaluate, numbers, pairs
 from bufferize.errors import BufferizeError
 
 Rows = Mapping[str, Sequence[Row]]
 
 
-def ranked_uses(facts: Rows, decidable: Iterable[Row], heuristic: str, seed: int) -> list[int]:
+def ranked_uses(facts: Rows, decidable: Sequence[Row], heuristic: str, seed: int) -> list[int]:
     """Return the uses of `use_decidable` in the order that `heuristic` decides them."""
-    ops = [op for op, *_ in sorted(facts.get("op", ()), key=lambda row: row[3])]
+    ops = [int(op) for op, *_ in sorted(facts.get("op", ()), key=lambda row: row[3])]
     if heuristic == "fuzzer":
         import random
 
@@ -21,19 +21,21 @@ def ranked_uses(facts: Rows, decidable: Iterable[Row], heuristic: str, seed: int
     elif heuristic == "bottom-up-from-terminators":
         ops = list(dict.fromkeys([*_from_terminators(facts), *reversed(ops)]))
     turn = {op: k for k, op in enumerate(ops)}
-    owner = {use: op for use, op, _ in facts.get("operand", ())}
-    return [use for use, _ in sorted(decidable, key=lambda r: (r[1], turn[owner[r[0]]], r[0]))]
+    owner = pairs(facts.get("operand", ()))
+    ranked = sorted((late, turn[owner[use]], use) for use, late in numbers(decidable))
+    return [use for _, _, use in ranked]
 
 
 def _from_terminators(facts: Rows) -> list[int]:
     """List the ops that each terminator's operands come from, within its block, depth first."""
-    block_of = {op: block for op, _, block, _ in facts.get("op", ())}
-    definer = {row[0]: row[1] for row in facts.get("result", ())}
+    block_of = pairs(facts.get("op", ()), 2)
+    definer = pairs(facts.get("result", ()))
     sources = defaultdict(list)
-    for _, op, value in sorted(facts.get("operand", ())):
-        sources[op].append(definer.get(value))
+    for _, op, value in sorted(numbers(facts.get("operand", ()))):
+        sources[op].append(definer.get(value, 0))
     found: dict[int, None] = {}
-    for block, terminator in sorted(facts.get("block_terminator", ()), key=lambda row: row[1]):
+    terminators = numbers(facts.get("block_terminator", ()))
+    for block, terminator in sorted(terminators, key=lambda row: row[1]):
         pending = [terminator]
         while pending:
             op = pending.pop()

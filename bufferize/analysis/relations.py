@@ -66,7 +66,7 @@ class Relations:
         seed = int(self.option("analysis-fuzzer-seed", "0"))
         start = evaluate(self.program, facts, ["use_decidable", "use_unanalyzed"], self.engine)
         order = ranked_uses(facts, start["use_decidable"], heuristic, seed)
-        forced = [use for (use,) in start["use_unanalyzed"]]
+        forced = [int(use) for (use,) in start["use_unanalyzed"]]
         return {**facts, **decide_in_order(self.program, facts, order, forced, self.engine)}
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bufferize.analysis.relations import Relations, Rows
-from bufferize.datalog import Program, Relation, Row, evaluate, with_query
+from bufferize.datalog import Program, Relation, Row, evaluate, numbers, pairs, typed, with_query
 from bufferize.errors import Place
 
 _ASKED_FOR = ("violation", "violated_read")
@@ -36,26 +36,27 @@ class Labels:
     @cached_property
     def _labels(self) -> dict[int, str]:
         facts = self._facts
+        spots = typed(facts.get("source_place", ()), tuple[int, str, int, int])
+        named = typed(facts.get("op", ()), tuple[int, str, int, int])
         places = {
             point: f" at line {line}" if self._brief and line else f" at {Place(file, line)}"
-            for point, file, line, _ in facts.get("source_place", ())
+            for point, file, line, _ in spots
         }
-        ops = {op: name + places.get(op, "") for op, name, _, _ in facts.get("op", ())}
-        names: dict[int, str] = dict(facts.get("value_name", ()))
-        definers: dict[int, int] = dict(facts.get("result", ()))
-        indices: dict[int, int] = dict(facts.get("use_index", ()))
+        ops = {op: name + places.get(op, "") for op, name, _, _ in named}
+        names = dict(typed(facts.get("value_name", ()), tuple[int, str]))
+        definers, indices = pairs(facts.get("result", ())), pairs(facts.get("use_index", ()))
         labels = {0: "none", **ops}
         times = Counter(names.values())
         for value, name in names.items():
             where = places.get(definers.get(value, value), "")
             labels[value] = name if times[name] == 1 else name + where
-        for use, op, value in facts.get("operand", ()):
+        for use, op, value in numbers(facts.get("operand", ())):
             operand = f"operand {indices[use]}" if use in indices else "an operand"
             labels[use] = f"{names.get(value, f'#{value}')} ({operand} of {ops[op]})"
-        for op, _, _, end in facts.get("op", ()):
+        for op, _, _, end in named:
             labels[end] = f"end of {ops[op]}"
         blocks: Counter[int] = Counter()
-        for block, _, op, end in sorted(facts.get("block", ())):
+        for block, _, op, end in sorted(numbers(facts.get("block", ()))):
             labels[block] = f"block {blocks[op]} of {ops[op]}"
             labels[end] = f"end of {labels[block]}"
             blocks[op] += 1
@@ -95,7 +96,7 @@ def _table(
     ]
     if labels is not None and any(named):
         rows = [
-            tuple(labels[cell] if is_id else cell for cell, is_id in zip(row, named, strict=True))
+            tuple(labels[int(x)] if is_id else x for x, is_id in zip(row, named, strict=True))
             for row in rows
         ]
     is_text = [c.is_symbol or is_id for c, is_id in zip(relation.columns, named, strict=True)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bufferize.analysis.relations import Relations, Rows
 from bufferize.analysis.tables import Labels, printable
+from bufferize.datalog import numbers, typed
 
 _SHOWN = 12
 _RELATIONS = (
@@ -23,13 +24,13 @@ def summary(title: str, relations: Relations) -> str:
     """List the operands in place, and the others with what happens to them and why."""
     rows, labels = relations.fetch(_RELATIONS), Labels(relations.facts, brief=True)
     causes = _causes(rows, labels)
-    copied = {use for (use,) in rows["use_copied"]}
-    refilled = {use for use, _ in rows["use_refilled"]}
-    opaque_ops = {op for (op,) in rows["op_opaque"]}
-    opaque = {use for use, op, _ in rows["operand"] if op in opaque_ops}
-    moved = {use for (use,) in rows["out_of_place"]}
+    copied = {use for (use,) in numbers(rows["use_copied"])}
+    refilled = {use for use, _ in numbers(rows["use_refilled"])}
+    opaque_ops = {op for (op,) in numbers(rows["op_opaque"])}
+    opaque = {use for use, op, _ in numbers(rows["operand"]) if op in opaque_ops}
+    moved = {use for (use,) in numbers(rows["out_of_place"])}
     sections = {
-        "In place": [use for (use,) in rows["in_place"]],
+        "In place": [use for (use,) in numbers(rows["in_place"])],
         "Copied": sorted(copied),
         "Filled again in a new buffer, with no copy": sorted(refilled),
         "Out of place, with no contents to copy": sorted(moved - copied - refilled - opaque),
@@ -46,7 +47,7 @@ def summary(title: str, relations: Relations) -> str:
 
 def _causes(rows: Rows, labels: Labels) -> Mapping[int, list[str]]:
     causes: dict[int, list[str]] = defaultdict(list)
-    for use, definition, write, read in rows["copy_conflict"]:
+    for use, definition, write, read in numbers(rows["copy_conflict"]):
         writer = "this write" if write == use else f"the write to {labels[write]}"
         if use not in causes:
             causes[use] += [
@@ -54,7 +55,7 @@ def _causes(rows: Rows, labels: Labels) -> Mapping[int, list[str]]:
                 f"          before the read of {labels[read]}",
             ]
     explained = set(causes)
-    for use, reason in rows["copy_reason"]:
+    for use, reason in typed(rows["copy_reason"], tuple[int, str]):
         if reason != "conflict" or use not in explained:
             causes[use].append(f"reason: {reason}")
     return causes

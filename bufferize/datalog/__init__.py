@@ -2,7 +2,7 @@
 
 from bufferize.datalog.engines import ENGINES, evaluate
 from bufferize.datalog.loading import load_program, with_query
-from bufferize.datalog.program import Column, Program, Relation, Row
+from bufferize.datalog.program import Column, Program, Relation, Row, numbers, pairs, typed
 from bufferize.datalog.rows import format_rows, read_numbered_rows, read_rows
 
 __all__ = [
@@ -14,7 +14,10 @@ __all__ = [
     "evaluate",
     "format_rows",
     "load_program",
+    "numbers",
+    "pairs",
     "read_numbered_rows",
     "read_rows",
+    "typed",
     "with_query",
 ]

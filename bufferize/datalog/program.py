@@ -1,11 +1,14 @@
 """A checked program, in the form that the engines run and the cache stores."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar, cast, get_args
 
 from bufferize.errors import BufferizeError, Place, suggestion
 
-Row = tuple[Any, ...]
+Row = tuple[int | str, ...]
 """One `int` for each number column, and one `str` for each symbol column."""
+
+_Row = TypeVar("_Row", bound=Row)
 
 MIN_NUMBER = -(2**31)
 MAX_NUMBER = 2**31 - 1
@@ -58,6 +61,23 @@ class Program(NamedTuple):
             hint = suggestion(name, self.relations)
             raise BufferizeError(f"unknown relation '{name}'{hint}", place)
         return self.relations[name]
+
+
+def numbers(rows: Sequence[Row]) -> Sequence[tuple[int, ...]]:
+    """Read a relation that has no symbol column."""
+    assert not rows or str not in map(type, rows[0])
+    return cast("Sequence[tuple[int, ...]]", rows)
+
+
+def pairs(rows: Sequence[Row], column: int = 1) -> dict[int, int]:
+    """Map the first column of a relation to another. Both hold numbers."""
+    return {int(row[0]): int(row[column]) for row in rows}
+
+
+def typed(rows: Sequence[Row], columns: type[_Row]) -> Sequence[_Row]:
+    """Read a relation whose rows are `columns`, such as `tuple[int, str]`."""
+    assert not rows or tuple(map(type, rows[0])) == get_args(columns)
+    return cast("Sequence[_Row]", rows)
 
 
 def engine_name(relation: str) -> str:

@@ -60,7 +60,7 @@ def read_dump(directory: Path, program: Program) -> Dump:
     options = read_options(directory, program)
     facts = _read_facts(directory, program)
     check_ids(directory, program, facts)
-    check_saved_filter(directory, program, {name for _, name, _, _ in facts["op"]})
+    check_saved_filter(directory, program, {str(name) for _, name, _, _ in facts["op"]})
     return Dump(directory, options, Relations(facts, program=program)).with_options(options)
 
 

@@ -54,12 +54,13 @@ def _definitions(directory: Path, program: Program, facts: Rows) -> dict[str, se
 
     for name, type in _DEFINITIONS.items():
         for row in facts[name]:
-            key = (type == "Part", row[0])  # Parts are numbered apart from points.
-            if row[0] <= 0:
-                raise BufferizeError(f"an id must be positive, not {row[0]}", place(name, row))
+            id = int(row[0])
+            key = (type == "Part", id)  # Parts are numbered apart from points.
+            if id <= 0:
+                raise BufferizeError(f"an id must be positive, not {id}", place(name, row))
             if key in first:
                 note = f"{place(*first[key])}: it is also defined here"
-                raise BufferizeError(f"the id {row[0]} is defined twice", place(name, row), [note])
+                raise BufferizeError(f"the id {id} is defined twice", place(name, row), [note])
             first[key] = name, row
-            defined[type].add(row[0])
+            defined[type].add(id)
     return defined

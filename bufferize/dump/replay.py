@@ -55,7 +55,7 @@ def open_dump(directory: Path, program: Program, adjust: Callable[[Options], Opt
         saved = _migrated(saved)
     dump = saved.with_options(adjust(saved.options))
     entries = filter_entries(dump.options)
-    check_filter_names(entries, {name for _, name, _, _ in dump.relations["op"]})
+    check_filter_names(entries, {str(name) for _, name, _, _ in dump.relations["op"]})
     if any(entry.predicate for entry in entries) or any(
         getattr(dump.options, name) != getattr(saved.options, name) for name in _OPTIONS_OF_MODELS
     ):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bufferize.analysis.relations import Relations
 from bufferize.analysis.tables import Labels
-from bufferize.datalog import format_rows, read_numbered_rows
+from bufferize.datalog import format_rows, numbers, read_numbered_rows, typed
 from bufferize.dump.folder import NEW_IN_FORMAT_2
 from bufferize.dump.replay import program_relations
 from bufferize.errors import BufferizeError, Place
@@ -44,7 +44,7 @@ def with_saved_decisions(relations: Relations, directory: Path) -> Relations:
     labels = Labels(relations.facts)
     _require_partition(relations, directory, saved, labels)
     own = relations.fetch(["out_of_place", "copy_reason", "copy_conflict"])
-    own_copies = {use for (use,) in own["out_of_place"]}
+    own_copies = {use for (use,) in numbers(own["out_of_place"])}
     if saved.out_of_place.keys() == own_copies:
         return relations
     movable = own_copies | {use for use, _ in relations["use_decidable"]}
@@ -79,13 +79,13 @@ def _require_same_program(relations: Relations, directory: Path) -> None:
 def _read_uses(relations: Relations, directory: Path, name: str) -> dict[int, Place]:
     path = directory / f"{name}.csv"
     rows = read_numbered_rows(path, relations.program.relation(name))
-    return {use: Place(str(path), line) for line, (use,) in rows}
+    return {int(use): Place(str(path), line) for line, (use,) in rows}
 
 
 def _require_partition(
     relations: Relations, directory: Path, saved: _Saved, labels: Labels
 ) -> None:
-    uses = {use for use, _, _ in relations["operand"]}
+    uses = {use for use, _, _ in numbers(relations["operand"])}
     listed = saved.in_place | saved.out_of_place
     move = "to change a decision, move its id from one file to the other"
     if unknown := listed.keys() - uses:
@@ -106,13 +106,13 @@ def _require_safe(
     edited: Relations, directory: Path, saved: _Saved, labels: Labels, own_copies: set[int]
 ) -> None:
     found = edited.fetch(["violation", "violated_read"])
-    if not found["violation"]:
+    if not (violations := typed(found["violation"], tuple[str, int])):
         return
     # A decision that was changed is the likelier culprit.
-    reason, use = min(found["violation"], key=lambda row: (row[1] not in own_copies, row[1]))
+    reason, use = min(violations, key=lambda row: (row[1] not in own_copies, row[1]))
     notes = [
         f"{labels[definition]} is still needed by {labels[read]}"
-        for definition, write, read in found["violated_read"]
+        for definition, write, read in numbers(found["violated_read"])
         if write == use
     ]
     message = f"{labels[use]} cannot be in place: {_OFFENCES.get(reason, reason)}"

@@ -46,7 +46,7 @@ def check_saved_filter(directory: Path, program: Program, op_names: Collection[s
 def _rows(directory: Path, program: Program, name: str) -> Iterator[tuple[Place, list[str]]]:
     path, relation = directory / f"{name}.facts", program.relation(name)
     for line, row in read_numbered_rows(path, relation):
-        cells = [cell.strip() for cell in row]
+        cells = [str(cell).strip() for cell in row]
         if [cell.lower() for cell in cells] != [column.name for column in relation.columns]:
             yield Place(str(path), line), cells
 
@@ -68,7 +68,7 @@ def _filter_rows(directory: Path, program: Program) -> Iterator[tuple[Place, Ent
 def _require_predicate(directory: Path, program: Program, name: str, place: Place) -> None:
     """A predicate from Python has a numbered name, and may hold for no op. Others need rows."""
     rows = read_rows(directory / "predicate_holds.facts", program.relation("predicate_holds"))
-    if name not in (known := {row[0] for row in rows}):
+    if name not in (known := {str(row[0]) for row in rows}):
         message = f"predicate_holds.facts lists no op for '{name}'{suggestion(name, known)}"
         raise BufferizeError(message, place)
 

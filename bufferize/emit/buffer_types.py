@@ -11,6 +11,7 @@ from functools import reduce
 from typing import Any
 
 from bufferize.analysis.relations import Rows
+from bufferize.datalog import numbers
 from bufferize.emit.converter import TypeConverter
 from bufferize.emit.decisions import Decisions
 from bufferize.emit.model import model_of
@@ -39,13 +40,14 @@ class BufferTypes:
         """What models have worked out once for all operands of an op."""
         self._sources: defaultdict[int, list[Use]] = defaultdict(list)
         for relation in ("model_updates", "model_view", "model_forwards"):
-            for use, value in facts.get(relation, ()):
+            for use, value in numbers(facts.get(relation, ())):
                 self._sources[value].append(self.uses[use])
-        updates = facts.get("model_updates", ())
+        updates = numbers(facts.get("model_updates", ()))
         updated = {value: self.uses[use].value for use, value in updates}
         self.shapes = Shapes(outline, updated, result_shape)
         self._results = {use: self.values[value] for use, value in updates}
-        self._views = {use: self.values[view] for use, view in facts.get("model_view", ())}
+        views = numbers(facts.get("model_view", ()))
+        self._views = {use: self.values[view] for use, view in views}
         self._types: dict[Value, MemRef] = {}
         self._readers: defaultdict[Value, set[int]] = defaultdict(set)
         self._reader = 0

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from bufferize.analysis.relations import Relations
+from bufferize.datalog import numbers, pairs, typed
 
 _NAMES = """
     op_opaque value_opaque op_rejected write_impossible in_place use_stays_writable use_substituted
@@ -20,7 +21,7 @@ class Place(NamedTuple):
     source: int
     kind: str
     host: int
-    is_reshaped: bool
+    is_reshaped: int
 
 
 class Rotation(NamedTuple):
@@ -38,36 +39,35 @@ class Decisions:
         self.rows = rows = relations.fetch(EMITTER_READS)
 
         def ids(name: str) -> set[int]:
-            return {row[0] for row in rows[name]}
-
-        def pairs(name: str) -> dict[int, int]:
-            return {row[0]: row[1] for row in rows[name]}
+            return {int(row[0]) for row in rows[name]}
 
         self.op_opaque = ids("op_opaque")
         self.value_opaque = ids("value_opaque")
-        self.op_rejected: dict[int, str] = {row[0]: row[1] for row in rows["op_rejected"]}
+        self.op_rejected = dict(typed(rows["op_rejected"], tuple[int, str]))
         self.write_impossible = ids("write_impossible")
         self.in_place = ids("in_place")
         self.use_stays_writable = ids("use_stays_writable")
-        self.use_substituted = pairs("use_substituted")
+        self.use_substituted = pairs(rows["use_substituted"])
         self.use_relayed = ids("use_relayed")
         self.use_allocates = ids("use_allocates")
-        self.use_refilled = pairs("use_refilled")
+        self.use_refilled = pairs(rows["use_refilled"])
         self.value_unbuffered = ids("value_unbuffered")
         self.value_snapshot = ids("value_snapshot")
-        self.transpose_viewed = pairs("transpose_viewed")
-        self.broadcast_delayed: dict[int, int] = {r[0]: r[2] for r in rows["broadcast_delayed"]}
-        self.saved_early: dict[int, int] = {row[0]: row[2] for row in rows["saved_early"]}
+        self.transpose_viewed = pairs(rows["transpose_viewed"])
+        self.broadcast_delayed = pairs(rows["broadcast_delayed"], 2)
+        self.saved_early = pairs(rows["saved_early"], 2)
         self.copy = set(rows["copy"])
         self.there_unless: defaultdict[int, set[int]] = defaultdict(set)
-        for source, use in rows["there_unless"]:
+        for source, use in numbers(rows["there_unless"]):
             self.there_unless[source].add(use)
-        self.return_turn = pairs("return_turn")
+        self.return_turn = pairs(rows["return_turn"])
         self.wishes = ids("wish")
-        self.place = {site: Place(*rest) for site, *rest in rows["guest_place"]}
+        places = typed(rows["guest_place"], tuple[int, int, str, int, int])
+        self.place = {row[0]: Place(*row[1:]) for row in places}
         self.guest = {place.source: site for site, place in self.place.items()}
         """The site that lies in the place of each granted wish."""
-        self.place_view = pairs("place_view")
-        self.site_takes = pairs("site_takes")
-        self.branch_shared: dict[int, str] = {row[0]: row[1] for row in rows["branch_shared"]}
-        self.rotation = {init: Rotation(*rest) for init, *rest in rows["rotation"]}
+        self.place_view = pairs(rows["place_view"])
+        self.site_takes = pairs(rows["site_takes"])
+        self.branch_shared = dict(typed(rows["branch_shared"], tuple[int, str]))
+        rotations = typed(rows["rotation"], tuple[int, str, int, int])
+        self.rotation = {row[0]: Rotation(*row[1:]) for row in rotations}

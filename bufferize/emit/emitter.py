@@ -105,10 +105,8 @@ class Emitter:
         rank = build.value("memref.rank", [source.handle], "index")
         shape = self.allocate(MemRef((None,), "index"), [rank])
         bounds = [build.index(0), rank, build.index(1)]
-        loop, outside = (
-            build.create("scf.for", [*bounds, bounds[2]], ["index"], regions=1),
-            build.save(),
-        )
+        loop = build.create("scf.for", [*bounds, bounds[2]], ["index"], regions=1)
+        outside = build.save()
         dim, product = items(build.block(loop.regions[0], ["index", "index"]).arguments)
         size = build.value("memref.dim", [source.handle, dim], "index")
         self.store(size, shape, [dim])
@@ -230,10 +228,8 @@ class Emitter:
         """Emit a linalg op that gives each element of `target` what it reads of `source`."""
         build, type = self._build, target.type.element
         attributes = {"operandSegmentSizes": segment_sizes(1, 1)}
-        op, outside = (
-            build.create(name, [source, target.handle], [], attributes, regions=1),
-            build.save(),
-        )
+        op = build.create(name, [source, target.handle], [], attributes, regions=1)
+        outside = build.save()
         build.create("linalg.yield", [build.block(op.regions[0], [type, type]).arguments[0]])
         build.restore(outside)
 

@@ -6,6 +6,7 @@ The contents of an empty tensor are unspecified, so any tensor of its shape give
 from collections.abc import Callable
 
 from bufferize.analysis.relations import Relations
+from bufferize.datalog import numbers
 from bufferize.facts import result_shape
 from bufferize.ir.attributes import is_used
 from bufferize.ir.bindings import ir
@@ -31,12 +32,12 @@ def eliminate_empty_tensors(
     uses = {use.id: use for op in outline.ops for use in op.uses}
     values = {value.id: value for value in outline.values}
     build = Builder(outline.module.context)
-    updated = {value: uses[use].value for use, value in relations["model_updates"]}
+    updated = {value: uses[use].value for use, value in numbers(relations["model_updates"])}
     shapes = Shapes(outline, updated, result_shape)
     placed = relations.fetch(["site_placed", "placed_plainly"])
     plain = {site for (site,) in placed["placed_plainly"]}
     emptied: dict[Op, None] = {}
-    for site, source, host in sorted(row for row in placed["site_placed"] if row[0] in plain):
+    for site, source, host in sorted(r for r in numbers(placed["site_placed"]) if r[0] in plain):
         move = uses[source].op
         empty = uses[site].value if site in uses else values[site]
         if move.name not in _MOVES or empty.op is None or empty.op.name != "tensor.empty":

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bufferize.analysis.relations import Relations, Rows
+from bufferize.datalog import numbers, pairs
 from bufferize.ir.attributes import argument_attributes
 from bufferize.ir.bindings import ir
 from bufferize.ir.nodes import Op, Use, Value
@@ -33,8 +34,8 @@ def annotate(outline: Outline, relations: Relations, options: Options) -> None:
     }
     rows = relations.fetch(name for name, needed in wanted.items() if needed)
     # Upstream's analysis leaves these in place, and copies them afterwards.
-    late = {use for use, is_late in rows.get("use_decidable", ()) if is_late}
-    marks = _Marks(outline, rows, {use for (use,) in rows["out_of_place"]} - late)
+    late = {use for use, is_late in numbers(rows.get("use_decidable", ())) if is_late}
+    marks = _Marks(outline, rows, {use for (use,) in numbers(rows["out_of_place"])} - late)
     with outline.module.context:
         marks.operands()
         if options.bufferize_function_boundaries:
@@ -67,10 +68,10 @@ class _Marks:
         self._copied = copied
         self._values = {value.id: value for value in outline.values}
         self._uses: dict[int, Use] = {use.id: use for op in outline.ops for use in op.uses}
-        self._set: dict[int, int] = dict(rows.get("alias_set", ()))
+        self._set = pairs(rows.get("alias_set", ()))
 
     def _ids(self, relation: str) -> set[int]:
-        return {row[0] for row in self._rows[relation]}
+        return {int(row[0]) for row in self._rows[relation]}
 
     def _members(self, values: Iterable[int]) -> defaultdict[int, list[Value]]:
         """Group values by alias set, the latest first."""
@@ -90,7 +91,7 @@ class _Marks:
     def functions(self) -> None:
         opaque, read = self._ids("op_opaque"), self._ids("value_read")
         written = {self._set[self._uses[use].value.id] for use in self._ids("overwrites")}
-        classes: dict[int, int] = dict(self._rows["equivalent"])
+        classes = pairs(self._rows["equivalent"])
         for op in self._outline.ops:
             if op.name == "func.func" and op.id not in opaque:
                 arguments = op.regions[0].blocks[0].arguments if op.regions else []
@@ -124,14 +125,14 @@ class _Marks:
 
     def conflicts(self, latest_first: bool) -> None:
         """Number the conflicts in the order of the decisions, one for each copied operand."""
-        causes = {row[0]: row[1:] for row in sorted(self._rows["copy_conflict"])}
+        causes = {row[0]: row[1:] for row in sorted(numbers(self._rows["copy_conflict"]))}
         for n, use in enumerate(sorted(causes.keys() & self._copied, reverse=latest_first)):
             definition, write, read = causes[use]
             _flag_definition(self._values[definition], f"C_{n}[DEF")
             for label, operand in (("CONFL-WRITE", self._uses[write]), ("READ", self._uses[read])):
                 _flag(operand.op, f"C_{n}[{label}: {operand.index}]")
         read_only = self._members(self._ids("value_read_only"))
-        blocked = {use for use, reason in self._rows["copy_reason"] if reason == "read-only"}
+        blocked = {int(use) for use, reason in self._rows["copy_reason"] if reason == "read-only"}
         order = sorted(blocked & self._copied, reverse=latest_first)
         sets = (self._set[self._uses[use].value.id] for use in order)
         for n, value in enumerate(value for key in sets for value in read_only[key]):

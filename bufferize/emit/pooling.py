@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from bufferize.analysis.relations import Rows
+from bufferize.datalog import numbers, pairs
 
 _LONGEST_WAIT = 1024
 """A dead buffer waits for at most so many events among buffers of other kinds."""
@@ -31,14 +32,14 @@ class Pools:
     ) -> None:
         """`ends` has the block and the end of each loop, and `sizes` the bytes of each site."""
         self.owner: dict[int, int] = {}
-        self.before: dict[int, int] = dict(rows["hoistable"])
+        self.before = pairs(rows["hoistable"])
         self.spans: dict[int, tuple[int, int]] = {}
         self._sizes = sizes
-        self._kinds: dict[int, Hashable] = {row[0]: row[1:] for row in rows["site_kind"]}
+        self._kinds: dict[int, Hashable] = {int(row[0]): row[1:] for row in rows["site_kind"]}
         self._escaping = {site for (site,) in rows["first_escapes"]}
         self._fresh = {site for (site,) in rows["site_fresh"]}
         scopes: defaultdict[int, list[_Buffer]] = defaultdict(list)
-        for site, block, start, last in rows["lifetime"]:
+        for site, block, start, last in numbers(rows["lifetime"]):
             scopes[self.before.get(site) or block].append(_Buffer(start, last, site))
         # What is taken out of a loop is there all the time, so to wait costs nothing.
         for loop in set(self.before.values()):

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from bufferize.datalog import numbers
 from bufferize.emit.emitter import Buffer
 from bufferize.emit.ledger import Cause, Cost
 from bufferize.emit.model import model_of
@@ -31,9 +32,8 @@ class Storage:
         self._buffers: dict[int, Buffer] = {}
         self._places: dict[int, Buffer] = {}
         loops = {op.id: (op.block.id, op.end) for op in types.outline.ops[1:] if op.regions}
-        sizes = {
-            row[0]: guessed_bytes(types.like(row[0]).type) for row in decisions.rows["lifetime"]
-        }
+        lifetimes = numbers(decisions.rows["lifetime"])
+        sizes = {site: guessed_bytes(types.like(site).type) for site, *_ in lifetimes}
         self.pools = Pools(decisions.rows, loops, sizes)
         self._early: defaultdict[int, list[int]] = defaultdict(list)
         for site, loop in self.pools.before.items():

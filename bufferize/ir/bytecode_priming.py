@@ -8,14 +8,7 @@ as its location, which lists such parts from the inside out.
 from graphlib import CycleError, TopologicalSorter
 
 from bufferize.ir.bindings import ir
-from bufferize.ir.bytecode_format import (
-    ENTRIES,
-    ENTRY_SIZES,
-    OPS,
-    Bytecode,
-    Entry,
-    builtin_parts,
-)
+from bufferize.ir.bytecode_format import ENTRIES, ENTRY_SIZES, OPS, Bytecode, Entry, builtin_parts
 
 _SAFE_HEIGHT = 4
 _ARRAY, _TYPE_ATTRIBUTE, _FUSED_WITH_METADATA = 0, 6, 13

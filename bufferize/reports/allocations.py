@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Container
 
-from bufferize.analysis.relations import Rows
 from bufferize.emit.pooling import Pools
 from bufferize.reports import words
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, ids, keyed
+from bufferize.reports.index import Index, Rows, ids, keyed
 from bufferize.reports.memory import final_owner
 from bufferize.reports.operands import OperandReasons
 from bufferize.reports.report import Cure, Note, Reason

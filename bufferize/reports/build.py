@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
-from bufferize.analysis.relations import Rows
 from bufferize.emit.driver import Rewritten
 from bufferize.emit.ledger import Cost
 from bufferize.ir.module import all_operations
@@ -14,7 +13,7 @@ from bufferize.job import Job
 from bufferize.reports import causes, loops, memory, savings
 from bufferize.reports.arena_map import arena_maps
 from bufferize.reports.cures import Advisor, heap_allocations
-from bufferize.reports.index import Index, ids
+from bufferize.reports.index import Index, Rows, ids
 from bufferize.reports.report import Arena, Group, Item, Lifetime, Report
 
 # What is not known until run time still needs a rank in the report.

@@ -2,13 +2,12 @@
 
 from collections.abc import Container
 
-from bufferize.analysis.relations import Rows
 from bufferize.emit.driver import Rewritten
 from bufferize.emit.ledger import Cost
 from bufferize.reports import allocations, layouts, moves, operands
 from bufferize.reports.caps import with_cap
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, ids, keyed
+from bufferize.reports.index import Index, Rows, ids, keyed
 from bufferize.reports.report import Cure, Reason
 
 _KEYED = ("copy_reason", "copy_conflict", "store_in_way", "load_escapes", "use_refilled", "capped")

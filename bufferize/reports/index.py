@@ -2,13 +2,16 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
-from bufferize.analysis.relations import Rows
-from bufferize.datalog import Row
 from bufferize.errors import Place
 from bufferize.reports.report import Note, Spot
+
+Row = tuple[Any, ...]
+"""Reports group many relations in one table, so their cells have no static type."""
+Rows = Mapping[str, Sequence[Row]]
 
 
 def keyed(rows: Iterable[Row]) -> defaultdict[int, list[Row]]:

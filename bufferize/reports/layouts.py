@@ -2,11 +2,10 @@
 
 from itertools import islice
 
-from bufferize.analysis.relations import Rows
 from bufferize.emit.ledger import Cost
 from bufferize.reports.chains import Chains
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, keyed
+from bufferize.reports.index import Index, Rows, keyed
 from bufferize.reports.report import Link, Reason, Remedy
 
 RELATIONS = ("layout_origin", "there_unless")

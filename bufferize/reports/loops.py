@@ -3,10 +3,9 @@
 import math
 from collections.abc import Mapping
 
-from bufferize.analysis.relations import Rows
 from bufferize.ir.nodes import Op, constant_integer
 from bufferize.ir.types import Extent, extents
-from bufferize.reports.index import Index
+from bufferize.reports.index import Index, Rows
 from bufferize.reports.report import Loop
 
 RELATIONS = ("op_repeats",)

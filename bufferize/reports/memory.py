@@ -1,9 +1,8 @@
 """The memory that each value is in, and how long each allocation is needed, as it was emitted."""
 
-from bufferize.analysis.relations import Rows
 from bufferize.emit.ledger import Cost
 from bufferize.emit.pooling import Pools
-from bufferize.reports.index import Index
+from bufferize.reports.index import Index, Rows
 
 RELATIONS = ("point_memory", "memory_span", "site_rotates")
 

@@ -1,9 +1,8 @@
 """Put into words why an op copies its operand somewhere: the rows of `blocked`."""
 
-from bufferize.analysis.relations import Rows
 from bufferize.reports.chains import Chains
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, keyed
+from bufferize.reports.index import Index, Rows, keyed
 from bufferize.reports.report import Cure, Link, Reason
 
 RELATIONS = ("blocked", "guest", "wish", "move_hindered", "staged")

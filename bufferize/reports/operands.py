@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from bufferize.analysis.relations import Rows
-from bufferize.datalog import Row
 from bufferize.reports.chains import Chains
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, ids, keyed
+from bufferize.reports.index import Index, Row, Rows, ids, keyed
 from bufferize.reports.report import Cure, Note, Reason
 
 RELATIONS = (

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from bufferize.analysis.relations import Rows
 from bufferize.emit.driver import Rewritten
 from bufferize.emit.pooling import Pools
-from bufferize.reports.index import Index
+from bufferize.reports.index import Index, Rows
 from bufferize.reports.memory import final_owner
 from bufferize.reports.report import Saving
 

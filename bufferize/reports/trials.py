@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from bufferize.analysis.relations import Relations, Rows, with_outside_decisions
-from bufferize.datalog import Row, evaluate
-from bufferize.reports.index import ids, keyed
+from bufferize.analysis.relations import Relations, with_outside_decisions
+from bufferize.datalog import evaluate
+from bufferize.reports.index import Row, Rows, ids, keyed
 
 _WANTED = ("violation", "violated_read")
 
@@ -30,7 +30,7 @@ class Checker:
     ) -> None:
         self._relations = relations
         self._out_of_place = set(out_of_place)
-        facts = relations.facts
+        facts: Rows = relations.facts
         options = [row for row in facts["option"] if row[0] != "analysis-heuristic"]
         heuristic = "bottom-up" if as_upstream else "default"
         self._facts = {

@@ -154,7 +154,7 @@ class Programs:
         numbers = {node.id: node.index for node in op.uses} | {v.id: v.index for v in op.results}
 
         def rows(name: str) -> Iterator[list[int]]:
-            return ([numbers[cell] for cell in row[:2]] for row in facts.rows[name])
+            return ([numbers[int(cell)] for cell in row[:2]] for row in facts.rows[name])
 
         aliases: dict[int, list[int]] = {}
         for operand, result in rows("model_aliases"):

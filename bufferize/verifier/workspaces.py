@@ -50,10 +50,8 @@ def enter(walk: Walk, source: Op, output: Op) -> None:
             if symbol := as_symbol(term):
                 contract.inputs.setdefault(symbol, (value.index, dim))
     for value in arguments[own:]:
-        mark, visibility = (
-            argument_attribute(output, value.index, _MARK),
-            source.attribute("sym_visibility"),
-        )
+        mark = argument_attribute(output, value.index, _MARK)
+        visibility = source.attribute("sym_visibility")
         is_public = isinstance(mark, ir.StringAttr)
         if not isinstance(value.type, MemRef) or value.type[:3] != ((None,), "i8", None):
             raise walk.mismatch("a workspace is not a memref of bytes")

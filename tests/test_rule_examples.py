@@ -24,18 +24,20 @@ class Example(NamedTuple):
     rows: list[tuple[str, list[str]]]
 
 
+def _atoms(rows: str) -> list[tuple[str, list[str]]]:
+    atoms = [re.fullmatch(r"(\w+)\((.*)\)", line) for line in rows.splitlines()]
+    assert atoms and all(atoms), rows
+    return [(atom[1], [cell.strip('"') for cell in atom[2].split(", ")]) for atom in atoms]
+
+
 def _example(path: Path) -> Example:
     header = path.read_text().partition("\n.once")[0]
     blocks = re.findall(r"(?m)(?:^//   .*\n?)+", header)
     assert len(blocks) >= 2, f"{path.name} opens with no program and rows"
     program, rows = (re.sub(r"(?m)^//   ", "", block) for block in blocks[-2:])
     options = re.match(r"options: (.*)\n", program)
-    atoms = [re.fullmatch(r"(\w+)\((.*)\)", line) for line in rows.splitlines()]
-    assert all(atoms), rows
     return Example(
-        options[1] if options else "",
-        program[options.end() if options else 0 :],
-        [(atom[1], [cell.strip('"') for cell in atom[2].split(", ")]) for atom in atoms],
+        options[1] if options else "", program[options.end() if options else 0 :], _atoms(rows)
     )
 
 
@@ -56,6 +58,13 @@ def _matches(cells: list[str], row: object, windows: set[tuple[str, int]]) -> bo
     return all(cell in ("_", str(each)) or (cell, each) in windows for cell, each in pairs)
 
 
+def _assert_derives(result: Compiled, atoms: list[tuple[str, list[str]]]) -> None:
+    result.job.relations.fetch({relation for relation, _ in atoms})
+    for relation, cells in atoms:
+        rows, windows = result.rows(relation), result.rows("model_window")
+        assert any(_matches(cells, row, windows) for row in rows), f"{relation}{cells}: {rows}"
+
+
 def test_each_folder_has_rule_files():
     assert {path.relative_to(RULES).parts[0] for path in FILES} == set(FOLDERS)
 
@@ -63,8 +72,12 @@ def test_each_folder_has_rule_files():
 @pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(RULES)))
 def test_a_rule_file_derives_the_rows_of_its_example(path):
     example = _example(path)
-    result = _analyzed(example)
-    result.job.relations.fetch({relation for relation, _ in example.rows})
-    for relation, cells in example.rows:
-        rows, windows = result.rows(relation), result.rows("model_window")
-        assert any(_matches(cells, row, windows) for row in rows), f"{relation}{cells}: {rows}"
+    _assert_derives(_analyzed(example), example.rows)
+
+
+def test_the_manual_walks_through_real_rows_and_a_real_output():
+    page = (RULES.parent / "docs/how-it-works.md").read_text()
+    source, output = re.findall(r"(?ms)^```mlir\n(.*?)^```", page)
+    result = Compiled(source)
+    _assert_derives(result, _atoms("".join(re.findall(r"(?ms)^```souffle\n(.*?)^```", page))))
+    assert " ".join(output.split()) in " ".join(result.text.split())

@@ -112,3 +112,36 @@ def test_a_scan_that_reads_an_earlier_row_sees_the_old_one():
       }
       return %r : $M"""
     check(program("%m: $M", body), (1, 1), ([[[1, 2], [3, 4]]], [[[8, 2], [8, 4]]]))
+
+
+_SHIFTS = """%r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%prev = %a, %cur = %b) -> ($T, $T) {
+      %next = sub %cur, %prev : $T
+      scf.yield %cur, %next : $T, $T
+    }"""
+
+
+def test_a_buffer_that_has_moved_to_another_slot_is_not_reused():
+    body = f"""%a = add %t, %t : $T
+      %b = add %u, %u : $T
+      {_SHIFTS}
+      %z = flip %t : $T
+      %y = flip %u : $T
+      return %r#0, %z, %y : $T, $T, $T"""
+    calls = [
+        ([T, U, n], [2 * _steps(lambda p, c: c - p, n)[0], T[::-1], U[::-1]]) for n in range(4)
+    ]
+    check(program("%t: $T, %u: $T, %n: index", body), (0, 4), *calls)
+
+
+def test_a_caller_knows_that_a_result_may_be_in_the_init_of_another_slot():
+    steps = program("%a: $T, %b: $T, %n: index", f"{_SHIFTS}\n return %r#0 : $T", "steps")
+    body = """%b = add %u, %u : $T
+      %a = add %t, %t : $T
+      %r = func.call @steps(%a, %b, %n) : ($T, $T, index) -> $T
+      %z = flip %t : $T
+      %y = flip %u : $T
+      return %r, %z, %y : $T, $T, $T"""
+    calls = [
+        ([T, U, n], [2 * _steps(lambda p, c: c - p, n)[0], T[::-1], U[::-1]]) for n in range(4)
+    ]
+    check(steps + program("%t: $T, %u: $T, %n: index", body), (0, 4), *calls)

@@ -138,3 +138,12 @@ def test_a_thread_builds_its_tile_in_the_shared_output(source, cost):
       return %r : $T"""
     expected = (U if source == "%u" else T)[[1, 0, 3, 2]]
     check(program("%t: $T, %u: $T", body), cost, ([T, U], [expected]))
+
+
+def test_a_value_is_not_built_in_a_destination_that_another_insertion_copies():
+    body = """%v = add %h, %h : $H
+      %w = mul %h, %h : $H
+      %a = tensor.insert_slice %w into %t[2] [2] [1] : $H into $T
+      %r = tensor.insert_slice %v into %t[0] [2] [1] : $H into $T
+      return %a, %r : $T, $T"""
+    check(program("%t: $T, %h: $H", body), (2, 2), ([T, H], [put(T, 2, H * H), put(T, 0, 2 * H)]))

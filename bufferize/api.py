@@ -71,7 +71,7 @@ class Analysis:
         from pyDatalog import Logic, pyDatalog
 
         names = names or tuple(r.name for r in public_relations(self._relations.program))
-        self._relations.fetch(names)
+        self._relations.fetch_named(names)
         Logic()
         for name in names:
             table = relation_table(self._relations, name, None if ids else self._labels)

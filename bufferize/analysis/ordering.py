@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from bufferize.datalog import Program, Row, evaluate, numbers, pairs
+from bufferize.datalog import Program, Row, evaluate_built_in, numbers, pairs
 from bufferize.errors import BufferizeError
 
 Rows = Mapping[str, Sequence[Row]]
@@ -59,7 +59,7 @@ def decide_in_order(
     wanted = ["violation", "next_copy", "next_reason", "next_conflict"]
     while True:
         given = {**facts, "use_rank": ranks, "out_of_place": copies}
-        found = evaluate(program, given, wanted, engine)
+        found = evaluate_built_in(program, given, wanted, engine)
         if not found["violation"]:
             return {"out_of_place": copies, "copy_reason": reasons, "copy_conflict": conflicts}
         if not set(found["next_copy"]) - set(copies):

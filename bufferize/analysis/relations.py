@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from bufferize.analysis.ordering import decide_in_order, ranked_uses
-from bufferize.datalog import Program, Row, evaluate, load_program
+from bufferize.datalog import Program, Row, evaluate, evaluate_built_in, load_program
 from bufferize.support.rules_path import RULES
 
 Rows = Mapping[str, Sequence[Row]]
@@ -39,7 +39,13 @@ class Relations:
         return self.fetch([name])[name]
 
     def fetch(self, names: Iterable[str]) -> dict[str, Sequence[Row]]:
-        """Return the rows of several relations, from one run of the engine."""
+        """Return the rows of several built-in relations, from one run of the engine."""
+        now = {name: self.program.built_in(name) for name in names}
+        rows = self.fetch_named(now.values())
+        return {name: rows[now[name]] for name in now}
+
+    def fetch_named(self, names: Iterable[str]) -> dict[str, Sequence[Row]]:
+        """As `fetch`, by the names that a user's rules see."""
         relations = [self.program.relation(name) for name in names]
         if missing := [r.name for r in relations if not r.is_input and r.name not in self._derived]:
             self._derived |= evaluate(self.program, self.inputs, missing, self.engine)
@@ -64,7 +70,9 @@ class Relations:
         if self._decided is not None:
             return {**facts, "copy_reason": [], "copy_conflict": [], **self._decided}
         seed = int(self.option("analysis-fuzzer-seed", "0"))
-        start = evaluate(self.program, facts, ["use_decidable", "use_unanalyzed"], self.engine)
+        start = evaluate_built_in(
+            self.program, facts, ["use_decidable", "use_unanalyzed"], self.engine
+        )
         order = ranked_uses(facts, start["use_decidable"], heuristic, seed)
         forced = [int(use) for (use,) in start["use_unanalyzed"]]
         return {**facts, **decide_in_order(self.program, facts, order, forced, self.engine)}

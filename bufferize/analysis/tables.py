@@ -66,7 +66,7 @@ class Labels:
 
 def relation_table(relations: Relations, name: str, labels: Labels | None) -> Table:
     """Return a relation in the order of its ids. Without `labels`, the ids are left as they are."""
-    rows = sorted(set(relations[name]))
+    rows = sorted(set(relations.fetch_named([name])[name]))
     return _table(relations.program, relations.program.relation(name), rows, labels)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from bufferize.datalog.aggregates import check_aggregates
+from bufferize.datalog.hiding import give_way
 from bufferize.datalog.parser import parse_file, parse_query
 from bufferize.datalog.program import Column, Program, Relation, Rule, Type
 from bufferize.datalog.safety import check_safety
@@ -57,9 +58,11 @@ def compile_files(paths: Sequence[Path]) -> tuple[Program, dict[str, bytes | Non
 def read_statements(paths: Sequence[Path]) -> tuple[list[Statement], dict[str, bytes | None]]:
     """Return the statements of these files and of those that they include, and their contents."""
     reader = _Reader(paths[0].parent)
-    for path in paths:
+    reader.read(paths[0])
+    library, reader.statements = reader.statements, []
+    for path in paths[1:]:
         reader.read(path)
-    return reader.statements, reader.sources
+    return [*give_way(library, reader.statements), *reader.statements], reader.sources
 
 
 def compile_query(program: Program, text: str) -> tuple[Program, Relation]:

@@ -37,6 +37,19 @@ def evaluate(
     return result
 
 
+def evaluate_built_in(
+    program: Program, facts: Mapping[str, Sequence[Row]], wanted: Iterable[str], engine: str
+) -> dict[str, list[Row]]:
+    """As `evaluate`, where no name means a user's relation unless that is an input."""
+    now = {name: program.built_in(name) for name in wanted}
+    given = {
+        name if program.relation(name).is_input else program.built_in(name): rows
+        for name, rows in facts.items()
+    }
+    found = evaluate(program, given, now.values(), engine)
+    return {name: found[now[name]] for name in now}
+
+
 def _run(plan: Plan, engine: str) -> dict[str, list[Row]]:
     if engine == "souffle":
         from bufferize.datalog.souffle_engine import run_souffle

@@ -10,6 +10,9 @@ Row = tuple[int | str, ...]
 
 _Row = TypeVar("_Row", bound=Row)
 
+HIDDEN = "?hidden"
+"""Ends the name of a private relation if a user's rules have taken its own."""
+
 MIN_NUMBER = -(2**31)
 MAX_NUMBER = 2**31 - 1
 
@@ -61,6 +64,10 @@ class Program(NamedTuple):
             hint = suggestion(name, self.relations)
             raise BufferizeError(f"unknown relation '{name}'{hint}", place)
         return self.relations[name]
+
+    def built_in(self, name: str) -> str:
+        """Return what the first file's relation `name` is called now."""
+        return name + HIDDEN if name + HIDDEN in self.relations else name
 
 
 def numbers(rows: Sequence[Row]) -> Sequence[tuple[int, ...]]:

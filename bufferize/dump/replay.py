@@ -18,24 +18,32 @@ if TYPE_CHECKING:
     from bufferize.job import Job
 
 _SETTINGS = ("option", "op_filter", "predicate_holds")
-_FOR_PEOPLE = ("value_name", "use_index", "source_place", "op_origin", "type_bytes")
+_FOR_PEOPLE = ("value_name", "use_index", "source_place", "op_origin", "type_bytes", "type_weight")
 # Models read these options, and state these relations accordingly.
 _OPTIONS_OF_MODELS = (
     "function_arg_type_converter",
     "function_boundary_type_conversion",
+    "out_params",
     "use_encoding_for_memory_space",
 )
-_SET_BY_OPTIONS = ("model_memory_space", "model_needs_dense")
-# For a few programs, format 1 has wrong rows in these.
-_CORRECTED_IN_FORMAT_2 = (
-    "model_delivers",
-    "model_lockstep",
-    "model_read_only",
-    "model_undefined",
-    "model_writes",
-    "op_unmodelled",
-    "window",
+_SET_BY_OPTIONS = (
+    "model_dense",
+    "model_memory_space",
+    "model_needs_dense",
+    "model_space",
+    "model_target",
+    "model_unstrided",
 )
+# For some programs, format 1 has other rows in these. Any other difference is an edit.
+_REVISED = """
+    model_delivers model_embeds model_induction model_lockstep model_undefined model_uniform
+    model_unsqueezes model_window op_unmodelled window window_dim
+"""
+# These differ too, if the program has a row in the new relation.
+_REVISED_WITH = {
+    "model_donated": ("call_result", "model_reads", "model_updates", "model_writes"),
+    "model_imports": ("model_read_only", "model_writes"),
+}
 _IDS = ("op", "operand", "result", "block_argument")
 
 
@@ -70,8 +78,10 @@ def _migrated(dump: Dump) -> Dump:
         fresh = _source_job(dump, named=False).relations.facts
     except BufferizeError:  # The facts can be analyzed without a source.
         return dump
-    changed = {name for name in program_relations() if set(saved[name]) != set(fresh.get(name, ()))}
-    if not changed <= {*NEW_IN_FORMAT_2, *_CORRECTED_IN_FORMAT_2}:  # The dump has been edited.
+    compared = {*program_relations(), *NEW_IN_FORMAT_2}
+    changed = {name for name in compared if set(saved[name]) != set(fresh.get(name, ()))}
+    revised = [name for new, names in _REVISED_WITH.items() if fresh.get(new) for name in names]
+    if not changed <= {*NEW_IN_FORMAT_2, *_REVISED.split(), *revised}:  # The dump has been edited.
         changed = set() if changed & {*_IDS} else changed & {*NEW_IN_FORMAT_2}
     facts = {**saved, **{name: sorted(set(fresh.get(name, ()))) for name in changed}}
     return dump._replace(relations=Relations(facts, dump.options.engine, dump.relations.program))

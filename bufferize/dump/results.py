@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bufferize.analysis.relations import Relations
 from bufferize.analysis.tables import Labels
 from bufferize.datalog import format_rows, numbers, read_numbered_rows, typed
-from bufferize.dump.folder import NEW_IN_FORMAT_2
 from bufferize.dump.replay import program_relations
 from bufferize.errors import BufferizeError, Place
 from bufferize.support.files import read_text, write_files
@@ -32,7 +31,7 @@ class _Saved(NamedTuple):
 def write_results(directory: Path, relations: Relations) -> None:
     """Write `NAME.csv` for each output relation, and the fingerprint of the facts."""
     outputs = {name: r for name, r in relations.program.relations.items() if r.is_output}
-    rows = relations.fetch(outputs)
+    rows = relations.fetch_named(outputs)
     files = {f"{name}.csv": format_rows(outputs[name], rows[name]) for name in outputs}
     write_files(directory, {**files, _FINGERPRINT_FILE: f"{_fingerprint(relations)}\n"})
 
@@ -43,11 +42,17 @@ def with_saved_decisions(relations: Relations, directory: Path) -> Relations:
     saved = _Saved(*(_read_uses(relations, directory, name) for name in _Saved._fields))
     labels = Labels(relations.facts)
     _require_partition(relations, directory, saved, labels)
-    own = relations.fetch(["out_of_place", "copy_reason", "copy_conflict"])
+    own = relations.fetch(["out_of_place", "copy_reason", "copy_conflict", "use_decidable"])
+    decidable = {use for use, _ in own.pop("use_decidable")}
     own_copies = {use for (use,) in numbers(own["out_of_place"])}
+    movable = own_copies | decidable
+    if _is_format_1(directory):  # It copies the source of some moves that need no copy.
+        relation = relations.program.relation("copy_reason")
+        for _, (use, _) in read_numbered_rows(directory / "copy_reason.csv", relation):
+            if use not in movable:
+                saved.out_of_place.pop(int(use), None)
     if saved.out_of_place.keys() == own_copies:
         return relations
-    movable = own_copies | {use for use, _ in relations["use_decidable"]}
     if fixed := saved.out_of_place.keys() - movable:
         message = f"{labels[min(fixed)]} cannot be out of place: a copy has no meaning there"
         raise BufferizeError(message, saved.out_of_place[min(fixed)])
@@ -60,10 +65,13 @@ def with_saved_decisions(relations: Relations, directory: Path) -> Relations:
     return edited
 
 
+def _is_format_1(directory: Path) -> bool:
+    return (directory / "copy_reason.csv").exists() and not (directory / "copy.csv").exists()
+
+
 def _fingerprint(relations: Relations) -> str:
-    """Digest the relations of format 1, so that decisions saved in that format still match."""
     digest = hashlib.sha256()
-    for name in sorted({*program_relations()} - {*NEW_IN_FORMAT_2}):
+    for name in sorted(program_relations()):
         if rows := sorted(set(relations[name])):
             digest.update(f"{name}\n{format_rows(relations.program.relation(name), rows)}".encode())
     return digest.hexdigest()
@@ -71,7 +79,9 @@ def _fingerprint(relations: Relations) -> str:
 
 def _require_same_program(relations: Relations, directory: Path) -> None:
     path = directory / _FINGERPRINT_FILE
-    if path.exists() and read_text(path).strip() != _fingerprint(relations):
+    # A fingerprint of format 1 is of facts that a source no longer gives.
+    is_comparable = path.exists() and not _is_format_1(directory)
+    if is_comparable and read_text(path).strip() != _fingerprint(relations):
         note = "run 'bufferize analyze' on this source again"
         raise BufferizeError("these decisions belong to another source", Place(str(path)), [note])
 

@@ -104,8 +104,8 @@ class Storage:
         cost = Cost("allocation", cause, self._types.op_of(site).id, site, type)
         if type.shape is None:
             # A new result has the shape of its op's operand.
-            shaped = like if site in self._types.uses else self._types.op_of(site).uses[0].value
-            source = rewriter.memory.ranked(rewriter.holder(shaped))
+            use = self._types.uses.get(site) or self._types.op_of(site).uses[0]
+            source = rewriter.memory.ranked(rewriter.holder(self._types.operand(use)))
             rewriter.costs.append(cost._replace(has_table=source.type.shape is None))
             return rewriter.memory.allocate_like(source, type)
         rewriter.costs.append(cost)

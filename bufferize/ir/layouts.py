@@ -34,7 +34,8 @@ def kept_dimensions(sizes: Shape, shape: Shape) -> list[int]:
     """Return the dimensions of a slice with `sizes` that remain in its result `shape`."""
     kept: list[int] = []
     for dim, size in enumerate(sizes):
-        if len(kept) < len(shape) and (size == shape[len(kept)] or size != 1):
+        missing = len(shape) - len(kept)
+        if missing and (size != 1 or shape[len(kept)] == 1 or missing == len(sizes) - dim):
             kept.append(dim)
     return kept
 

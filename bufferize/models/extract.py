@@ -132,5 +132,10 @@ def facts_for_people(source: Source, outline: Outline) -> Facts:
         "use_index": [(use.id, use.index) for op in outline.ops for use in op.uses],
         "source_place": [(point, *place) for point, place in names.places.items()],
         "op_origin": list(names.origins.items()),
+        "type_weight": [
+            (str(type), min(-(-(size or elements) // 1024), 2**22))
+            for type, size in sizes.items()
+            if (elements := element_count(type.shape)) is not None
+        ],
         "type_bytes": [(str(type), str(size)) for type, size in sizes.items() if size is not None],
     }

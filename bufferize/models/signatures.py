@@ -58,7 +58,7 @@ def is_donor(function: Op, index: int) -> bool:
 def _grows(function: Op, index: int, result: int) -> bool:
     """Say whether a result adds to a dynamic size of an argument. Else a donation is trusted."""
     blocks = function.regions[0].blocks if function.regions else []
-    returns = [block.ops[-1] for block in blocks if block.ops[-1].name == "func.return"]
+    returns = [op for block in blocks for op in block.ops[-1:] if op.name == "func.return"]
     pending = [(size, False) for op in returns for size in dims(op.use(result).value)]
     seen = set()
     while pending:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from bufferize.analysis.relations import Relations, with_outside_decisions
-from bufferize.datalog import evaluate
+from bufferize.datalog import evaluate_built_in
 from bufferize.reports.index import Row, Rows, ids, keyed
 
 _WANTED = ("violation", "violated_read")
@@ -48,7 +48,7 @@ class Checker:
         """Return relations under these decisions, but with the uses `tried` in place."""
         copies = [(use,) for use in sorted(self._out_of_place.difference(tried))]
         facts = {**self._facts, "out_of_place": copies, **given}
-        return evaluate(self._relations.program, facts, names, self._relations.engine)
+        return evaluate_built_in(self._relations.program, facts, names, self._relations.engine)
 
     def late_copies(self) -> set[int]:
         """Return the operands that upstream marks in place, and copies all the same."""

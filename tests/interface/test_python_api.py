@@ -3,6 +3,7 @@
 import gc
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -124,6 +125,21 @@ def test_own_rules_may_add_relations_but_not_decisions(tmp_path):
     rules.write_text("in_place(u) :- operand(u, _, _).\n")
     with pytest.raises(BufferizeError, match="built-in relation 'in_place'"):
         rewrite(analyze(CONFLICT, OPTIONS, rules=[rules]))
+
+
+@pytest.mark.parametrize("heuristic", ["default", "bottom-up"])
+def test_own_relations_hide_private_ones_of_the_same_name(tmp_path, heuristic):
+    options = replace(OPTIONS, analysis_heuristic=heuristic)
+    names = ("wish", "lifetime", "use_rank", "next_copy")
+    rules = tmp_path / "more.dl"
+    rules.write_text("".join(f'.decl {name}(s: symbol)\n{name}("mine").\n' for name in names))
+    analysis = analyze(CONFLICT, options, rules=rules)
+    assert analysis.relation("wish")["s"].tolist() == ["mine"]
+    assert analysis.query("lifetime(s)")["s"].tolist() == ["mine"]
+    assert str(rewrite(analysis)) == str(rewrite(CONFLICT, options))
+    rules.write_text(".decl in_place(s: symbol)\n")
+    with pytest.raises(BufferizeError, match="'in_place' is already declared"):
+        analyze(CONFLICT, options, rules=rules)
 
 
 def test_pydatalog_joins_the_relations_of_the_latest_analysis():

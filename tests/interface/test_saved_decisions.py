@@ -104,3 +104,12 @@ def test_no_edit_changes_the_result(cli):
         flip(use)
     assert (results[6], results[7], results[8]) == ("refused", 11, 11)
     assert set(results.values()) == {11, "refused"}
+
+
+def test_decisions_of_format_1_are_checked_without_their_fingerprint(cli):
+    code = rewrite(cli).ok()
+    Path("out/copy.csv").unlink()
+    Path("out/fingerprint").write_text("0" * 64)
+    assert rewrite(cli).ok() == code
+    Path("in.mlir").write_text(RUNNABLE)
+    assert "the source has no tensor operand with the id" in rewrite(cli).error()

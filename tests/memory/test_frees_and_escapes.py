@@ -91,13 +91,3 @@ def test_callbacks_free_custom_allocations_but_not_the_stack():
         ["memref.load", "%0[%c0]"]
     ]
     assert "dealloc" not in str(module)
-
-
-def test_a_custom_allocation_stays_out_of_the_arena():
-    module = parse(program("%a = NEW 1\n%b = NEW 2\n%x = READ %a"))
-    first = next(op for op in Outline(module, read_memref).ops if op.name == "memref.alloc")
-    made = [first.results[0].handle]
-    (arena,) = plan_arenas(module, allocations=made).arenas
-    free_buffers(module, allocations=made)
-    assert len(arena.buffers) == 1
-    assert str(module).count("memref.dealloc") == 2

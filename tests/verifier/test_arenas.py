@@ -56,10 +56,10 @@ def test_slots_that_may_overlap_are_refused(old, new, fault):
     assert fault in DYNAMIC.changed(old, new).faults()
 
 
+MARK = '{bufferize.workspace = "f_workspace_bytes"}'
 WORKSPACE = Pair(
     ADDS,
-    f"""func.func @f(%t: &?,
-        %w: memref<?xi8> {{bufferize.workspace = "f_workspace_bytes"}}) -> i32 {{
+    f"""func.func @f(%t: &?, %w: memref<?xi8> {MARK}) -> i32 {{
     {SIZES}
     %arena = memref.view %w[%c0][%all] : memref<?xi8> to memref<?xi8>
     {BODY}

@@ -2,6 +2,7 @@
 
 import pytest
 from storage_support import T, U, check, donated, program, put
+from support.core import run
 
 pytestmark = pytest.mark.mlir
 
@@ -56,3 +57,19 @@ def test_halves_that_are_put_back_stay_where_they_are(first, second, cost, expec
       %r = tensor.insert_slice %b into %half[{second}] [2] [1] : $H into $T
       return %r : $T"""
     check(program(f"%t: $T {donated(0)}", body), cost, ([T], [expected]))
+
+
+def test_a_while_loop_that_copies_between_its_regions_ends_in_another_buffer():
+    body = """%z = arith.constant dense<[5, 6, 7, 8]> : $T
+      %r:3 = scf.while (%i = %c0, %a = %t, %b = %t) : (index, $T, $T) -> (index, $T, $T) {
+        %go = arith.cmpi ult, %i, %n : index
+        scf.condition(%go) %i, %a, %b : index, $T, $T
+      } do {
+      ^bb0(%j: index, %x: $T, %y: $T):
+        %next = arith.addi %j, %c1 : index
+        %w = tensor.insert %k9 into %y[%j] : $T
+        scf.yield %next, %z, %w : index, $T, $T
+      }
+      %c = linalg.copy ins(%r#2 : $T) outs(%z : $T) -> $T
+      return %c : $T"""
+    run(program("%t: $T, %n: index", body), [([T, n], [put(T, 0, [9] * n)]) for n in (1, 2)], [{}])

@@ -71,5 +71,6 @@ def test_a_while_loop_that_copies_between_its_regions_ends_in_another_buffer():
         scf.yield %next, %z, %w : index, $T, $T
       }
       %c = linalg.copy ins(%r#2 : $T) outs(%z : $T) -> $T
-      return %c : $T"""
-    run(program("%t: $T, %n: index", body), [([T, n], [put(T, 0, [9] * n)]) for n in (1, 2)], [{}])
+      return %c, %r#1 : $T, $T"""
+    calls = [([T, n], [put(T, 0, [9] * n), [5, 6, 7, 8]]) for n in (1, 2)]
+    run(program("%t: $T, %n: index", body), calls, [{}])

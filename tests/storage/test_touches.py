@@ -22,6 +22,7 @@ LAST = f"%now = {LOAD}\n %y = tensor.extract %now[%c1] : $T\n return %x, %y : i3
         (f"%o = {LOAD}", "%x = tensor.extract %o[%c0] : $T", "", (1, 1), 1),
         (f"%o = {LOAD}", "", "%x = tensor.extract %o[%c0] : $T", (1, 1), 1),
         ("", f"%o = {LOAD}", "%x = tensor.extract %o[%c0] : $T", (2, 2), 1),
+        ("", f"%o = {LOAD}", "%x = tensor.extract %u[%c0] : $T", (1, 1), U[0]),
         ("", "", "%x = tensor.extract %v[%c0] : $T", (0, 0), 2 * U[0]),
         (
             f"%o = {LOAD}\n %s = tensor.extract_slice %o[0] [2] [1] : $T to $H",

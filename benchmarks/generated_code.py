@@ -12,7 +12,6 @@ from benchmarks.footprint import Footprint, footprint
 from benchmarks.inputs import Choice
 from benchmarks.native import Call, Signature, call, signature
 from benchmarks.results import NOISE, NONE, Results, each
-from bufferize.options import TEXT_OPTIONS
 
 COPIED = "Bytes copied by small programs as they run, relative, on average"
 MALLOCS = "Their calls of `malloc`, by default and with `plan-memory`"
@@ -29,9 +28,7 @@ _UNIT_STRIDE_INNERMOST = {
     "linalg.conv_2d_nchw_fchw": [0, 1, 4, 5, 6, 2, 3],
     "linalg.depthwise_conv_2d_nchw_chw": [0, 3, 4, 5, 1, 2],
 }
-_PEAKS = {"ours": "", "planned": "plan-memory"}
-if "optimize-for" in TEXT_OPTIONS:
-    _PEAKS["for memory"] = "plan-memory optimize-for=memory"
+_PEAKS = {"ours": "", "planned": "plan-memory", "for memory": "plan-memory optimize-for=memory"}
 
 
 def agreeing(reference: Call, code: str, sig: Signature, timed: bool = False) -> Call:

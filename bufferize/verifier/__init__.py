@@ -6,7 +6,8 @@ Both programs are walked side by side, which gives facts. rules/verify decides.
 from __future__ import annotations
 
 import sys
-from collections.abc import Hashable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -83,8 +84,36 @@ def verify_modules(source: Module, output: Module, options: Options) -> list[Fin
             break
         programs.failures.update(theirs for ours, theirs in pairs if ours in doubted)
         programs.returns.clear()
+        pairs = _with_calls(programs, pairs, doubted)
         findings = _attempt(programs, pairs)
     return [*_compare_globals(programs), *findings]
+
+
+def _with_calls(
+    programs: Programs, pairs: list[tuple[Op, Op]], doubted: set[Op]
+) -> list[tuple[Op, Op]]:
+    """Keep the doubted functions, and all that calls connect them with in either direction."""
+    linked: defaultdict[Op, set[Op]] = defaultdict(set)
+    for caller, callees in _calls(programs, [theirs for _, theirs in pairs]).items():
+        for callee in filter(None, callees):
+            linked[caller].add(callee)
+            linked[callee].add(caller)
+    kept, pending = set[Op](), [theirs for ours, theirs in pairs if ours in doubted]
+    while pending:
+        if (function := pending.pop()) not in kept:
+            kept.add(function)
+            pending += linked[function]
+    return [pair for pair in pairs if pair[1] in kept]
+
+
+def _calls(programs: Programs, functions: Iterable[Op]) -> dict[Op, list[Op | None]]:
+    """Return what each of these ops of the output calls, outside of the others."""
+    calls: dict[Op, list[Op | None]] = {function: [] for function in functions}
+    for op in programs.output.ops:
+        callers = (each for each in op.ancestors() if each in calls)
+        if op.name == "func.call" and (caller := next(callers, None)):
+            calls[caller].append(programs.callee(programs.output, op))
+    return calls
 
 
 def _attempt(programs: Programs, pairs: list[tuple[Op, Op]]) -> list[Finding]:
@@ -170,11 +199,7 @@ def _paired_functions(programs: Programs) -> list[tuple[Op, Op]]:
     if _lacks_locations(programs, [(ours[name], theirs[name]) for name in ours]):
         message = "the output lacks the locations of the source, by which their ops are paired"
         raise BufferizeError(message, Place(names[1]), [_HOW_TO_LOCATE])
-    calls: dict[Op, list[Op | None]] = {function: [] for function in theirs.values()}
-    for op in programs.output.ops:
-        if op.name == "func.call":
-            for caller in calls.keys() & op.ancestors():
-                calls[caller].append(programs.callee(programs.output, op))
+    calls = _calls(programs, theirs.values())
     ordered: dict[Op, None] = {}
     pending = [(function, False) for function in reversed(theirs.values())]
     while pending:

@@ -90,6 +90,7 @@ class _Facts:
             for name, rows in trace.rows.items():
                 self._add(name, rows)
         self._add("root_place", [(programs.outside, programs.outside.whole)])
+        self._add("guard", [(-1, 0, 0)])
         self._describe_memory(groups)
 
     def _add(self, name: str, rows: list[Any]) -> None:

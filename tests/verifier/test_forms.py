@@ -1,6 +1,7 @@
 """Outputs that save a copy are proved, and a near twin in which the saving is unsafe is not."""
 
 import pytest
+from support.core import READ_ONLY, Compiled, function
 from verifier_support import Pair, fails_with
 
 SCAN = Pair(
@@ -298,3 +299,19 @@ FORMS = {
 @pytest.mark.parametrize("name", FORMS)
 def test_a_saving_is_proved_only_if_it_is_safe(name):
     fails_with(*FORMS[name])
+
+
+@pytest.mark.mlir
+def test_two_results_that_may_be_one_argument_are_freed_once():
+    callee = """cf.cond_br %p, ^same, ^new
+      ^same: return %t, %t : $T, $T
+      ^new: %a = tensor.insert %k1 into %t[%c0] : $T
+      %b = tensor.insert %k2 into %t[%c0] : $T
+      return %a, %b : $T, $T"""
+    caller = """%v = tensor.splat %k3 : $T
+      %r:2 = func.call @g(%v, %p) : ($T, i1) -> ($T, $T)
+      %x = tensor.extract %r#0[%c0] : $T
+      %y = tensor.extract %r#1[%c0] : $T
+      return %x, %y : i32, i32"""
+    source = function(f"%t: $T {READ_ONLY}, %p: i1", callee, "g") + function("%p: i1", caller)
+    Compiled(source).gives(([1], [3, 3]), ([0], [1, 2]))

@@ -158,6 +158,12 @@ class OpFacts:
         self.add("model_window", use, self._windows[key])
         return True
 
+    def rejoins(self, source: Use, window: Window[Size]) -> None:
+        """A concat puts `source` into `window`, from which a slice may have cut it."""
+        key = tuple((0, n) for numbers in window for n in numbers if isinstance(n, int))
+        if len(key) == 3 * len(window.offsets) and key in self._windows:
+            self.add("model_rejoins", source, self._windows[key])
+
     def position(self, value: ir.Value) -> int:
         """Return the id of a value that is not a tensor."""
         return self.outline.position(value)

@@ -17,8 +17,8 @@ _NEW = """
     decisions_given memref_access memref_allocated memref_escapes memref_view model_broadcasts
     model_copied model_copies model_covers model_dense model_donated model_donor model_exports
     model_folds model_fresh model_heavy model_imports model_merges model_outlives model_place
-    model_prefix model_reads_once model_relays model_repeats model_scalar model_shape model_space
-    model_target model_unstrided window_span
+    model_prefix model_reads_once model_rejoins model_relays model_repeats model_scalar model_shape
+    model_space model_target model_unstrided window_span
 """
 NEW_IN_FORMAT_2 = tuple(_NEW.split())
 _VERSION_FILE = "format-version"

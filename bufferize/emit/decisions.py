@@ -11,6 +11,7 @@ _NAMES = """
     use_relayed use_allocates use_refilled value_unbuffered value_snapshot transpose_viewed
     broadcast_delayed copy there_unless return_turn wish guest_place place_view site_takes
     branch_shared rotation lifetime site_kind first_escapes hoistable site_fresh saved_early
+    concat_rejoins
 """
 EMITTER_READS = _NAMES.split()
 
@@ -56,6 +57,7 @@ class Decisions:
         self.transpose_viewed = pairs(rows["transpose_viewed"])
         self.broadcast_delayed = pairs(rows["broadcast_delayed"], 2)
         self.saved_early = pairs(rows["saved_early"], 2)
+        self.concat_rejoins = pairs(rows["concat_rejoins"])
         self.copy = set(rows["copy"])
         self.there_unless: defaultdict[int, set[int]] = defaultdict(set)
         for source, use in numbers(rows["there_unless"]):

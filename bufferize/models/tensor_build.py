@@ -10,8 +10,9 @@ from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import is_inside, payload, terminator
 from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Index, mixed
-from bufferize.ir.nodes import Op, Use
+from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.shapes import Formula, Size, dims, total
+from bufferize.ir.types import MemRef
 from bufferize.ir.window import Window
 
 
@@ -94,6 +95,7 @@ class Concat(OpModel):
         for use, window in windows.items():
             facts.add("model_embeds", use, result)
             facts.places(use, window, result)
+            facts.rejoins(use, window)
         self._describe_prefix(op, facts)
 
     @staticmethod
@@ -144,7 +146,14 @@ class Concat(OpModel):
             return window._replace(sizes=tuple(dims(prefix)))
         return window
 
+    def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
+        whole = types.decisions.concat_rejoins.get(value.id)
+        return types.inherited(value) if whole is None else types.known(types.values[whole])
+
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        if whole := rewriter.decisions.concat_rejoins.get(op.results[0].id):
+            rewriter.replace(op, rewriter.holder(rewriter.types.values[whole]))
+            return
         result = rewriter.allocate(op.results[0])
         for use in op.uses:
             rewriter.move(use, result, self.window(use, rewriter.types))

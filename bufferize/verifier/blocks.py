@@ -11,6 +11,7 @@ from bufferize.ir.nodes import Block, Op, Use
 from bufferize.models import DESCRIBED
 from bufferize.verifier import buffers, memory, shapes, tensors, twins
 from bufferize.verifier.expansions import Expansion
+from bufferize.verifier.layouts import require_layout
 from bufferize.verifier.scalars import is_pure, is_shaped
 from bufferize.verifier.terms import Term
 from bufferize.verifier.trace import Buffer
@@ -88,6 +89,7 @@ class BlockWalk:
             self._advance(index)
             self._pair(self._ops[index], op)
         elif op.name in buffers.VIEWS:
+            require_layout(walk, op)
             buffers.VIEWS[op.name](walk, op)
             self._note(op)
         else:

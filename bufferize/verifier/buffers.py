@@ -9,6 +9,7 @@ from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op
 from bufferize.ir.types import MemRef, element_bytes
 from bufferize.verifier import arenas, shapes
+from bufferize.verifier.layouts import require_layout
 from bufferize.verifier.scalars import is_pure
 from bufferize.verifier.terms import Symbol, Term, product, size_symbol
 from bufferize.verifier.trace import Buffer, Edge, Place, Root, Shape
@@ -45,6 +46,7 @@ def _dynamic(walk: Walk, op: Op, first: int) -> tuple[Term, ...]:
 @_view("memref.alloc", "memref.alloca")
 def _allocate(walk: Walk, op: Op) -> None:
     root = Root("heap" if op.name == "memref.alloc" else "stack", walk.trace.tick())
+    root.is_dense = op.results[0].memref.layout is None
     walk.output[op.results[0]] = Buffer(root.whole, _dynamic(walk, op, 0))
 
 
@@ -106,7 +108,9 @@ def _carve(walk: Walk, op: Op) -> None:
     if size is None or arena.place is not arena.place.root.whole:
         _gives(walk, op, _slot(arena.place.root, walk.fresh(), walk.fresh(), ""), shape)
     else:
-        _gives(walk, op, arenas.carve(walk, op, arena, shape, size), shape)
+        place = arenas.carve(walk, op, arena, shape, size)
+        place.root.is_dense = True
+        _gives(walk, op, place, shape)
 
 
 def _slot(arena: Root, start: Term, bytes: Term, type: str) -> Place:
@@ -140,6 +144,7 @@ def _query(walk: Walk, op: Op) -> None:
 
 def reshaped(walk: Walk, op: Op, table: Term) -> None:
     """Give a `memref.reshape` its result. `table` stands for the elements of its second operand."""
+    require_layout(walk, op)
     shape = shapes.read_sizes(walk, table, op.uses[1].value.type.element, op.results[0].type.shape)
     _gives(walk, op, _operand(walk, op).place, shape)
 

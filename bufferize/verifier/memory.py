@@ -77,6 +77,7 @@ def materializes(walk: Walk, tensor: Tensor, name: Name, op: Op) -> None:
     if op.attribute("restrict") is not None:
         walk.trace.add("restricted", name.buffer.place.root.memory)
     stores(walk, tensor.version, name.buffer.place)
+    walk.trace.add("store_name", walk.trace.now, name.first)
 
 
 def exported(walk: Walk, tensor: Tensor, is_read_only: bool) -> Name:
@@ -95,7 +96,7 @@ def imported(walk: Walk, op: Op) -> tuple[Version, Shape]:
     if op.attribute("restrict") is not None:
         walk.trace.add("restricted", name.buffer.place.root.memory)
     if op.attribute("writable") is not None:
-        version.home = name.buffer.place
+        version.home, version.home_name = name.buffer.place, name.first
     return version, name.buffer.shape
 
 
@@ -132,7 +133,7 @@ def loaded(walk: Walk, op: Op) -> Version:
 
 def descends(walk: Walk, version: Version, parent: Version, window: Window = ALL) -> None:
     if parent.home is not None:
-        version.home = parent.home.cut(window)
+        version.home, version.home_name = parent.home.cut(window), parent.home_name
         walk.trace.add("descends", version, parent)
 
 
@@ -140,6 +141,8 @@ def updates(walk: Walk, version: Version, old: Version, window: Window = ALL) ->
     if old.home is not None and old.home.root.kind not in ("argument", "read-only"):
         descends(walk, version, old)
         walk.trace.add("store", walk.trace.tick(), old.home.cut(window))
+        if old.home_name is not None:
+            walk.trace.add("store_name", walk.trace.now, old.home_name)
 
 
 def reaches_home(walk: Walk, version: Version, old: Version) -> None:

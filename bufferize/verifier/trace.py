@@ -27,6 +27,8 @@ class Root:
         self.kind = kind
         self.born = born
         self.slot = slot
+        self.is_dense = kind in ("constant", "global")
+        """Whether all of it is known to have the identity layout."""
         self.memory: Root = slot[0].memory if slot else self
         self.whole = Place(self, ALL)
         self.places = {ALL: self.whole}
@@ -75,7 +77,7 @@ class Version:
 
     It is a `window` of `parent`, or has `pieces` in windows of `rest`, or is a join, or else is
     computed. `scalar` is its only element, and `text` spells a constant. `home` is memory that the
-    source names, and that holds it or may come to.
+    source names, and that holds it or may come to. It is that of `home_name`, if that is known.
     """
 
     born: int
@@ -87,6 +89,7 @@ class Version:
     scalar: Term | None = None
     text: str | None = None
     home: Place | None = None
+    home_name: Name | None = None
 
 
 class Tensor(NamedTuple):

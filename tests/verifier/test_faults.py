@@ -177,6 +177,34 @@ STAGED = Pair(
       return %x : i32
     }""",
 )
+TWO_NAMES = Pair(
+    """func.func @f(%t: $4) -> i32 {
+      %a = memref.alloc() : &4
+      memref.store %k1, %a[%c0] : &4 ~first
+      %b = memref.alloc() : &4
+      bufferization.materialize_in_destination %t in writable %b : ($4, &4) -> () ~second
+      %x = memref.load %a[%c0] : &4
+      return %x : i32
+    }""",
+    """func.func @f(%t: &4) -> i32 {
+      %a = memref.alloc() : &4
+      memref.store %k1, %a[%c0] : &4 ~first
+      %b = memref.alloc() : &4
+      memref.copy %t, %b : &4 to &4 ~second
+      %x = memref.load %a[%c0] : &4
+      return %x : i32
+    }""",
+)
+PROMISE = Pair(
+    """func.func @f(%t: $4) -> i32 {
+      %x = tensor.extract %t[%c1] : $4
+      return %x : i32
+    }""",
+    """func.func @f(%t: &4@?) -> i32 {
+      %x = memref.load %t[%c1] : &4@?
+      return %x : i32
+    }""",
+)
 HOISTED = STAGED.changed("%b", "%spare")
 
 CARRIED = Pair(
@@ -407,6 +435,19 @@ FAULTS = {
     "two hoisted memrefs in one slot": (HOISTED, HOISTED.changed("%c16", "%c0"), "overwritten"),
     "two memrefs in one slot": (STAGED, STAGED.changed("%c16", "%c0"), "overwritten"),
     "a memref of the iteration before": (CARRIED, CARRIED.changed(*ALIASED), "foreign-write"),
+    "a materialization into another memref": (
+        TWO_NAMES,
+        TWO_NAMES.changed("%b = memref.alloc() : &4", "%b = memref.cast %a : &4 to &4"),
+        "foreign-write",
+    ),
+    "a cast that promises an offset": (
+        PROMISE,
+        PROMISE.changed(
+            "%x = memref.load %t[%c1] : &4@?",
+            "%dense = memref.cast %t : &4@? to &4\n %x = memref.load %dense[%c1] : &4",
+        ),
+        "differs",
+    ),
     "a write by a callee": (CALL, CALL.changed(*ALIASED), "overwritten"),
     "a size that only the output has": (SIZED, SIZED.changed("(%n)", "(%other)"), "differs"),
     "a copy onto itself": (

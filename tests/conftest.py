@@ -1,13 +1,18 @@
-"""Markers for tests that need external programs, and a repeatable Hypothesis profile."""
+"""Markers for tests that need external programs, and fixtures that run the two commands."""
 
 import os
 import shutil
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 from support import tools
+from support.commands import BOUNDARIES, CONFLICT, Cli, Outcome
+from support.opt import NO_TOOL, peer_flag
+
+from bufferize.cli.main import main
 
 
 class Need(NamedTuple):
@@ -44,3 +49,31 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
     if os.environ.get("BUFFERIZE_REQUIRE_TOOLS") == "1" and any(n.required for n in missing):
         pytest.fail(f"BUFFERIZE_REQUIRE_TOOLS=1, and this test {reason}", pytrace=False)
     pytest.skip(reason)
+
+
+@pytest.fixture
+def cli(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capfd: pytest.CaptureFixture[str]) -> Cli:
+    """Run `bufferize` in a scratch folder that holds `in.mlir`."""
+    monkeypatch.chdir(tmp_path)
+    # The real one would take the op classes from all later tests in this process.
+    monkeypatch.setattr("bufferize.ir.bindings.skip_op_classes", lambda: None)
+    Path("in.mlir").write_text(CONFLICT)
+
+    def run(*words: object) -> Outcome:
+        status = main([str(word) for word in words])
+        return Outcome(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def dump(cli: Cli) -> Path:
+    """The dump of `in.mlir`."""
+    cli("facts", "in.mlir", "-o", "dump", BOUNDARIES).ok()
+    return Path("dump")
+
+
+@pytest.fixture(params=["bindings", pytest.param("mlir-opt", marks=pytest.mark.mlir)])
+def runner(request) -> str:
+    """Give the flag for each of the two things that can run passes."""
+    return NO_TOOL if request.param == "bindings" else peer_flag()

@@ -21,7 +21,7 @@ from tools.mutate.campaign import Campaign, Verdict
 from tools.mutate.mutants import Mutant, Rules, spelt
 from tools.mutate.suite import Suite
 
-_FOLDERS = ("analysis", "decide", "storage")
+_FOLDERS = ("analysis", "storage")
 _OTHER_SUBJECTS = "datalog test_benchmarks.py test_generator.py test_mutate.py test_wheel.py"
 _TESTS = "tests -m 'not browser and not souffle'" + "".join(
     f" --ignore=tests/{name}" for name in _OTHER_SUBJECTS.split()

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 
 import pytest
-from interface_support import BOUNDARIES, CONFLICT, NO_CONFLICT
+from support.commands import BOUNDARIES, CONFLICT, NO_CONFLICT
 
 ENGINES = ["clingo", pytest.param("souffle", marks=pytest.mark.souffle)]
 AWKWARD = 'a\tb"c\\d\ne é"). in_place(1). //\x1b[2J'

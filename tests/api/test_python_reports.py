@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from interface_support import BOUNDARIES, CONFLICT, NO_CONFLICT
+from support.commands import BOUNDARIES, CONFLICT, NO_CONFLICT
 
 from bufferize import BufferizeError, Options, analyze, audit, explain, rewrite
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from interface_support import BOUNDARIES, NO_CONFLICT, append
+from support.commands import BOUNDARIES, NO_CONFLICT, append
 from support.execution import execute
 
 IN_PLACE, OUT_OF_PLACE = Path("out/in_place.csv"), Path("out/out_of_place.csv")

@@ -10,7 +10,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from interface_support import BOUNDARIES, COMMAND, CONFLICT, ROOT, contents, python
+from support.commands import BOUNDARIES, COMMAND, CONFLICT, ROOT, contents, python
 
 from bufferize.cli.common import run_guarded
 from bufferize.extensions import unregister

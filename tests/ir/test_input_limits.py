@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, TESTS, TOOL, failure, output
 from support import tools
+from support.opt import BUFFERIZE, CONFLICT, TESTS, TOOL, failure, output
 
 from bufferize.ir.limits import MAX_BYTES, MAX_DEPTH, MAX_OPERATORS, MAX_REGIONS
 from bufferize.ir.source import Source

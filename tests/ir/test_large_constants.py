@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from opt_support import BUFFERIZE, TOOL
+from support.opt import BUFFERIZE, TOOL
 
 # A process of its own measures, since a child's peak starts at the size of its parent.
 PEAK = """import resource, subprocess, sys

@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, NO_TOOL, TEMPORARY, TESTS, TOOL, failure, output, run
 from support import tools
+from support.opt import BUFFERIZE, CONFLICT, NO_TOOL, TEMPORARY, TESTS, TOOL, failure, output, run
 
 from bufferize.cli.opt.flags import FLAGS
 from bufferize.cli.opt.passes import OWN_PASSES

@@ -1,9 +1,9 @@
 """`-eliminate-empty-tensors`."""
 
 import pytest
-from opt_support import BUFFERIZE, output
 from support import tools
 from support.execution import execute
+from support.opt import BUFFERIZE, output
 from support.programs import batch
 
 ELIMINATE = "-eliminate-empty-tensors"

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-from support.tools import mlir_tool
-
 from bufferize.cli.opt import main
+from support.tools import mlir_tool
 
 TOOL = Path(sys.executable).with_name("bufferize-opt")
 TESTS = Path(__file__).parent.parent

@@ -1,7 +1,7 @@
 """`-verify-diagnostics`."""
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, failure, output
+from support.opt import BUFFERIZE, CONFLICT, failure, output
 
 FLAGS = ("-split-input-file", "-verify-diagnostics", BUFFERIZE)
 

@@ -1,8 +1,8 @@
 """Transform scripts get our passes where they ask for upstream's."""
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, NO_TOOL, failure, output, peer_flag, run
 from support.execution import execute
+from support.opt import BUFFERIZE, CONFLICT, NO_TOOL, failure, output, peer_flag, run
 
 INTERPRET = "-transform-interpreter"
 ONE_SHOT = "transform.bufferization.one_shot_bufferize"

@@ -1,7 +1,7 @@
 """MLIR files as people save them, from other versions, and with explicit locations."""
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, failure, output, run
+from support.opt import BUFFERIZE, CONFLICT, failure, output, run
 
 from bufferize.ir.source import Source
 from bufferize.job import Job

@@ -5,9 +5,9 @@ import re
 import shlex
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, NO_TOOL, TEMPORARY, failure, output, peer_flag, run
 from support import tools
 from support.execution import execute
+from support.opt import BUFFERIZE, CONFLICT, NO_TOOL, TEMPORARY, failure, output, peer_flag, run
 
 MAIN = """
 func.func @main() -> i32 {

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from interface_support import ROOT
+from support.commands import ROOT
 
 from bufferize.extensions import unregister
 from tools import reference

@@ -1,7 +1,7 @@
 """Pipelines, our passes and the bindings' passes."""
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, TEMPORARY, failure, output
+from support.opt import BUFFERIZE, CONFLICT, TEMPORARY, failure, output
 
 from bufferize.cli.opt.pipeline import Step, option_pairs, parse_pipeline
 from bufferize.ir.passes import PASSES, required_anchor

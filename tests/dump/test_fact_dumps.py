@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from interface_support import (
+from support.commands import (
     BOUNDARIES,
     COMMAND,
     NO_CONFLICT,

@@ -3,8 +3,8 @@
 import io
 
 import pytest
-from opt_support import BUFFERIZE, TESTS, TOOL, failure, output, run
 from support import tools
+from support.opt import BUFFERIZE, TESTS, TOOL, failure, output, run
 from test_input_limits import KINDS, holding
 
 from bufferize.ir.bindings import ir, new_context

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from interface_support import CONFLICT, NO_CONFLICT, contents, python
+from support.commands import CONFLICT, NO_CONFLICT, contents, python
 
 import bufferize
 from bufferize import BufferizeError, OpFilter, Options, analyze, rewrite

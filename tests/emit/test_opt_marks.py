@@ -1,8 +1,8 @@
 """The attributes of `test-analysis-only`."""
 
 import pytest
-from opt_support import BUFFERIZE, CONFLICT, output
 from support import tools
+from support.opt import BUFFERIZE, CONFLICT, output
 
 ANALYZE = f"{BUFFERIZE} test-analysis-only"
 FUNCTIONS = """

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from interface_support import BOUNDARIES
+from support.commands import BOUNDARIES
 from support.execution import execute
 
 import bufferize

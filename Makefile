@@ -10,13 +10,16 @@ BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 COMPILE := $(BIN)/python -m compileall -q bufferize
 
-.PHONY: analyze test lint bench fuzz mutate
+.PHONY: analyze test test-all lint bench fuzz mutate
 
 analyze: .venv/.installed
 	@$(BIN)/bufferize analyze "$(FACTS)" -o "$(OUT)" --engine $(ENGINE)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto
+
+test-all: .venv/.installed-dev
+	$(BIN)/pytest -n auto --all
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -38,6 +39,25 @@ settings.load_profile("repeatable")
 def pytest_configure(config: pytest.Config) -> None:
     for marker, need in NEEDS.items():
         config.addinivalue_line("markers", f"{marker}: needs {need.what}")
+    config.addinivalue_line("markers", "long: runs only with --all")
+    config.addinivalue_line("markers", "sampled(n): without --all, only each nth case runs")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--all", action="store_true", help="also run long tests, and every case")
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if config.getoption("--all"):
+        return
+    seen, kept, left = Counter[str](), [], []
+    for item in items:
+        test, sampled = item.nodeid.partition("[")[0], item.get_closest_marker("sampled")
+        is_left = item.get_closest_marker("long") or (sampled and seen[test] % sampled.args[0])
+        (left if is_left else kept).append(item)
+        seen[test] += 1
+    config.hook.pytest_deselected(items=left)
+    items[:] = kept
 
 
 @pytest.hookimpl(tryfirst=True)

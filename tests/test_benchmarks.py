@@ -150,6 +150,7 @@ def test_a_section_replaces_only_its_own_rows_of_the_readme():
 @pytest.mark.mlir
 @pytest.mark.gcc
 @pytest.mark.parametrize("name", SECTIONS)
+@pytest.mark.sampled(3)
 def test_a_section_writes_only_its_part_of_the_page(name, checkout, capsys):
     assert (
         main([name, "--quick", "--write", "--models", str(checkout / "mine.mlir")], checkout) == 0

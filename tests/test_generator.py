@@ -77,6 +77,7 @@ def test_an_unknown_kind_is_refused():
 
 @pytest.mark.mlir
 @pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.sampled(4)
 def test_programs_verify(family):
     printed = opt(batch(SEEDS, family=family)[0])
     assert all(f"@main_{seed}()" in printed for seed in SEEDS)

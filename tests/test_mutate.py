@@ -93,6 +93,7 @@ def test_a_run_reports_the_survivors_and_notices_a_new_test(graph):
     assert (status, lines[-1]) == (0, "Killed 4 of 6 (66.7%), 0 by a test's time limit.")
 
 
+@pytest.mark.long
 def test_a_batch_finds_what_evaluating_each_input_alone_does():
     rules = Rules(RULES / "main.dl")
     wanted = frozenset(name for name, each in rules.program.relations.items() if each.is_output)

@@ -53,6 +53,7 @@ def _fills_own_memory(text: str) -> bool:
 @every_mode
 @pytest.mark.parametrize("destination", ["%t", "%e", "%dead", "%view"])
 @pytest.mark.parametrize("loop", LOOPS.values(), ids=LOOPS)
+@pytest.mark.sampled(5)
 def test_each_thread_gets_its_own_copy_of_an_outer_tensor(loop, destination, mode):
     result = _scratch(loop, destination, **mode)
     assert f"{destination} in %w" in result.rows("out_of_place")

@@ -56,6 +56,7 @@ def test_a_case_stays_within_its_bounds(case):
 
 @pytest.mark.mlir
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.stem)
+@pytest.mark.sampled(3)
 def test_a_model_gives_the_bits_that_mlir_opt_does(model):
     source = with_main(model.read_text())
     expected = execute(opt(source, PEER), timeout=300)["main"].value

@@ -26,6 +26,7 @@ def test_default_decisions_are_certified_and_right(first):
 
 
 @pytest.mark.parametrize("mode", MODES)
+@pytest.mark.sampled(3)
 def test_results_are_right_in_every_mode(mode):
     first = 100 + 10 * list(MODES).index(mode)
     source, expected = batch(range(first, first + 4), size=8)
@@ -36,6 +37,7 @@ def test_results_are_right_in_every_mode(mode):
     ("first", "dialects"),
     [(200, "tensor"), (210, "linalg,vector"), (220, "scf,cf,arith"), (230, "func,tensor,scf")],
 )
+@pytest.mark.sampled(3)
 def test_a_full_run_finishes_a_partial_one(first, dialects):
     source, expected = batch(range(first, first + 5), size=8)
     partial = Compiled(source, dialect_filter=dialects, allow_unknown_ops=True).text

@@ -23,6 +23,7 @@ SETTINGS += [
 
 
 @pytest.mark.parametrize("setting", SETTINGS, ids=str)
+@pytest.mark.sampled(4)
 def test_programs_give_their_results_and_are_rarely_refused(setting):
     first = 100 * SETTINGS.index(setting)
     faults = faults_of(setting, samples_of(setting, range(first, first + COUNTS[setting.family])))

@@ -8,6 +8,7 @@ from memref_programs import batch
 @pytest.mark.mlir
 @pytest.mark.parametrize("plan", [False, True])
 @pytest.mark.parametrize("first", [0, 20, 40])
+@pytest.mark.sampled(3)
 def test_results_are_kept_and_nothing_leaks(first, plan):
     source = batch(range(first, first + 20))
     check_runs(source, freed(source, plan))

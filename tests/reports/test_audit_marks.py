@@ -110,6 +110,7 @@ def test_upstreams_wrong_decisions_are_caught(name):
 
 @pytest.mark.mlir
 @pytest.mark.parametrize("model", MODELS, ids=lambda path: path.stem)
+@pytest.mark.sampled(4)
 def test_the_models_raise_no_alarm(model):
     text = by_mlir_opt(model.read_text())
     faults, *moved = counts(audit(text))
@@ -153,6 +154,7 @@ def test_a_copy_for_a_loop_that_writes_nothing_is_only_cautious():
 
 @pytest.mark.mlir
 @pytest.mark.parametrize("seed", [0, 1, 3, 4, 5, 6])
+@pytest.mark.sampled(3)
 def test_the_short_cuts_agree_with_trying_each_operand_alone(seed):
     refused = (
         "affine_*",

@@ -62,17 +62,20 @@ def check_all_explained(text, **options):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
+@pytest.mark.sampled(4)
 def test_every_copy_in_a_case_has_a_reason(case):
     check_all_explained(case.read_text(), **options_of(case))
 
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda path: path.stem)
+@pytest.mark.sampled(4)
 def test_every_copy_in_a_model_has_a_reason(model):
     check_all_explained(model.read_text())
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("turn", range(2))
+@pytest.mark.sampled(5)
 def test_every_copy_in_a_random_program_has_a_reason(variant, turn):
     seed = 2 * list(VARIANTS).index(variant) + turn
     check_all_explained(program(seed, size=6)[0], **VARIANTS[variant])

@@ -23,7 +23,7 @@ from tools.mutate.suite import Suite
 
 _FOLDERS = ("analysis", "storage")
 _OTHER_SUBJECTS = "datalog test_benchmarks.py test_generator.py test_mutate.py test_wheel.py"
-_TESTS = "tests -m 'not browser and not souffle'" + "".join(
+_TESTS = "tests --all -m 'not browser and not souffle'" + "".join(
     f" --ignore=tests/{name}" for name in _OTHER_SUBJECTS.split()
 )
 _PYTEST = "-qq -s --tb=no --assert=plain --disable-warnings -p no:cacheprovider"

@@ -11,7 +11,7 @@ _NAMES = """
     use_relayed use_allocates use_refilled value_unbuffered value_snapshot transpose_viewed
     broadcast_delayed copy there_unless return_turn wish guest_place place_view site_takes
     branch_shared rotation lifetime site_kind first_escapes hoistable site_fresh saved_early
-    concat_rejoins
+    concat_rejoins site_destination
 """
 EMITTER_READS = _NAMES.split()
 

@@ -1,6 +1,6 @@
 """Let allocations of one kind take turns, by the lifetimes that the rules give them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple
@@ -28,9 +28,17 @@ class Pools:
     """
 
     def __init__(
-        self, rows: Rows, ends: Mapping[int, tuple[int, int]], sizes: Mapping[int, int]
+        self,
+        rows: Rows,
+        ends: Mapping[int, tuple[int, int]],
+        sizes: Mapping[int, int],
+        destinations: Mapping[int, int],
     ) -> None:
-        """`ends` has the block and the end of each loop, and `sizes` the bytes of each site."""
+        """`ends` has the block and the end of each loop, and `sizes` the bytes of each site.
+
+        Sites with one of the same `destinations` write one tensor of the source.
+        """
+        self._destinations = destinations
         self.owner: dict[int, int] = {}
         self.before = pairs(rows["hoistable"])
         self.spans: dict[int, tuple[int, int]] = {}
@@ -79,12 +87,12 @@ class Pools:
     def _affordable(
         self, events: list[tuple[int, bool, int]], waits: list[tuple[int, int]]
     ) -> list[tuple[int, int]]:
-        """Keep the waits that do not raise the peak. Small buffers give way first."""
+        """Keep the waits that stay within the peak of the source. Small buffers give way first."""
         sizes = [self._sizes[site] for _, _, site in events]
         load = list(
             accumulate(-n if ends else n for n, (_, ends, _) in zip(sizes, events, strict=True))
         )
-        peak, kept = max(load), []
+        peak, kept = self._source_peak(events), []
         for freed, taken in sorted(waits, key=lambda wait: (-sizes[wait[0]], wait[1] - wait[0])):
             size = sizes[freed]
             limit = peak + peak // _SLACK * (size > peak // _LARGE)
@@ -97,3 +105,20 @@ class Pools:
                 load[freed:taken] = [n + size for n in load[freed:taken]]
                 kept.append((freed, taken))
         return kept
+
+    def _source_peak(self, events: list[tuple[int, bool, int]]) -> int:
+        """Return the peak if a shared destination keeps one buffer until its last user ends."""
+        keys = [self._destinations.get(site, -site) for _, _, site in events]
+        last = {key: at for at, key in enumerate(keys)}
+        live, idle = Counter[int](), dict[int, int]()
+        load = peak = 0
+        for at, ((_, ends, site), key) in enumerate(zip(events, keys, strict=True)):
+            live[key] += -1 if ends else 1
+            if not ends:
+                load += self._sizes[site] - idle.pop(key, 0)
+            elif live[key] or at == last[key]:
+                load -= self._sizes[site]
+            else:
+                idle[key] = self._sizes[site]
+            peak = max(peak, load)
+        return peak

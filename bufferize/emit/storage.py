@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from bufferize.datalog import numbers
+from bufferize.datalog import numbers, pairs
 from bufferize.emit.emitter import Buffer
 from bufferize.emit.ledger import Cause, Cost
 from bufferize.emit.model import model_of
@@ -34,7 +34,7 @@ class Storage:
         loops = {op.id: (op.block.id, op.end) for op in types.outline.ops[1:] if op.regions}
         lifetimes = numbers(decisions.rows["lifetime"])
         sizes = {site: guessed_bytes(types.like(site).type) for site, *_ in lifetimes}
-        self.pools = Pools(decisions.rows, loops, sizes)
+        self.pools = Pools(decisions.rows, loops, sizes, pairs(decisions.rows["site_destination"]))
         self._early: defaultdict[int, list[int]] = defaultdict(list)
         for site, loop in self.pools.before.items():
             self._early[loop].append(site)

@@ -102,3 +102,16 @@ def test_a_host_is_not_reused_while_its_guest_is_read():
       %y = tensor.extract %a[%c0] : $H
       return %b, %x, %y : $T, i32, i32"""
     check(program("%t: $T, %h: $H", body), (2, 2), ([T, H], [T[::-1], 40, 20]))
+
+
+@pytest.mark.parametrize(("goal", "allocations"), [("speed", 2), ("memory", 3)])
+def test_for_speed_a_shared_destination_keeps_its_buffer_while_it_is_idle(goal, allocations):
+    body = """%e = tensor.empty() : $T
+      %a = linalg.add ins(%t, %t : $T, $T) outs(%e : $T) -> $T
+      %x = tensor.extract %a[%c0] : $T
+      %large = tensor.splat %x : tensor<64xi32>
+      %y = tensor.extract %large[%c1] : tensor<64xi32>
+      %b = linalg.mul ins(%t, %t : $T, $T) outs(%e : $T) -> $T
+      %z = tensor.extract %b[%c1] : $T
+      return %y, %z : i32, i32"""
+    check(program("%t: $T", body), (0, allocations), ([T], [2, 4]), optimize_for=goal)

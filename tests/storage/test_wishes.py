@@ -175,3 +175,16 @@ def test_a_value_is_built_in_place_only_within_its_memory_space(inner, cost):
     result = Compiled(program("", body) + main, use_encoding_for_memory_space=True)
     assert execute(result.text)["main"].value == 8
     assert result.cost == cost
+
+
+def test_a_transpose_of_unit_dimensions_writes_a_window_that_its_input_cannot_lie_in():
+    body = """%a = add %t, %t : $T
+      %b = tensor.expand_shape %a [[0, 1, 2]] output_shape [1, 2, 2] : $T into tensor<1x2x2xi32>
+      %e = tensor.empty() : tensor<2x1x2xi32>
+      %v = linalg.transpose ins(%b : tensor<1x2x2xi32>) outs(%e : tensor<2x1x2xi32>)
+        permutation = [1, 0, 2]
+      %r = tensor.insert_slice %v into %c[0, 1, 0] [2, 1, 2] [1, 1, 1]
+        : tensor<2x1x2xi32> into tensor<2x2x2xi32>
+      return %r : tensor<2x2x2xi32>"""
+    cache, new = [[[0, 0]] * 2] * 2, [[[0, 0], [2, 4]], [[0, 0], [6, 8]]]
+    check(program("%t: $T, %c: tensor<2x2x2xi32>", body), (0, 1), ([T, cache], [new]))

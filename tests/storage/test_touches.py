@@ -148,3 +148,13 @@ def test_a_value_is_not_built_in_a_destination_that_another_insertion_copies():
       %r = tensor.insert_slice %v into %t[0] [2] [1] : $H into $T
       return %a, %r : $T, $T"""
     check(program("%t: $T, %h: $H", body), (2, 2), ([T, H], [put(T, 2, H * H), put(T, 0, 2 * H)]))
+
+
+def test_a_stored_value_outlives_what_is_built_for_the_next_store():
+    body = f"""%v = add %u, %u : $T
+      ml_program.global_store @g = %v : $T
+      %w = fill %k7 : $T
+      %x = tensor.extract %v[%c0] : $T
+      ml_program.global_store @g = %w : $T
+      {LAST}"""
+    check(GLOBAL + program("%u: $T", body), (1, 1), ([U], [2 * U[0], 7]))

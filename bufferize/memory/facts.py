@@ -164,7 +164,7 @@ class Facts:
         for use in edge.uses():
             self._add("use_edge", use.id, id)
         for slots in edge.receivers:
-            for use, slot in edge.pairs(slots):
+            for use, slot in slots.pairs(edge.op):
                 self._add("use_slot", use.id, slot.id)
         if edge.target:
             self._add("edge_target", id, edge.target.id)

@@ -175,7 +175,7 @@ class _Emitter:
         """Emit what happens on an edge, and return the flags that go with its operands."""
         edge, logic = self._facts.edges[id], self._logic
         operands = {use.id: use.value for use in edge.uses()}
-        slots = edge.pairs(edge.receivers[0]) if edge.receivers else ()
+        slots = edge.receivers[0].pairs(edge.op) if edge.receivers else ()
         taken: dict[int, Flag] = {use.id: False for use, slot in slots if slot.id in self._flagged}
         pointers: dict[int, ir.Value] = {}
 

@@ -146,6 +146,8 @@ def accesses(op: ir.Operation) -> dict[int, bool] | None:
     if dialect == "linalg" or name in FRONT_ENDS:
         inputs = linalg_inputs(op)
         return {index: index >= inputs for index in range(len(op.operands))}
+    if name in ("async.yield", "gpu.terminator") and not len(op.operands):
+        return {}
     if "dma_" in name or name == "bufferization.dealloc":
         return None
     return {} if dialect in DIALECTS or dialect in _SCALAR_DIALECTS else None

@@ -1,0 +1,61 @@
+"""A value's memory space is known through views, updates, loops and branches, so savings apply."""
+
+import pytest
+from storage_support import H, check, program
+
+pytestmark = pytest.mark.mlir
+NEW = "bufferization.alloc_tensor() {memory_space = 1 : i64}"
+WAYS = {
+    "an update": "%d = tensor.insert %k7 into %z[%c3] : $T",
+    "a view": """%m = tensor.expand_shape %z [[0, 1]] output_shape [2, 2] : $T into $M
+      %d = tensor.collapse_shape %m [[0, 1]] : $M into $T""",
+    "a loop": """%d = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %z) -> $T {
+        %b = tensor.insert %k7 into %a[%i] : $T
+        scf.yield %b : $T
+      }""",
+    "a branch": "%d = scf.if %p -> $T { scf.yield %z : $T } else { scf.yield %z : $T }",
+}
+SEVENS = f"%e = {NEW} : $T\n %z = linalg.fill ins(%k7 : i32) outs(%e : $T) -> $T"
+
+
+@pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
+def test_a_value_is_not_built_in_a_destination_of_another_space(way):
+    body = f"""{SEVENS}
+      {way}
+      %v = add %h, %h : $H
+      %r = tensor.insert_slice %v into %d[0] [2] [1] : $H into $T
+      %x = tensor.extract %r[%c1] : $T
+      %y = tensor.extract %r[%c3] : $T
+      return %x, %y : i32, i32"""
+    result = check(program("%h: $H, %p: i1", body), (1, 2), ([H, 1], [40, 7]))
+    assert result.rows("value_space") >= {("%d", "1 : i64"), ("%r", "1 : i64"), ("%v", "")}
+
+
+def test_a_space_elsewhere_does_not_stop_a_saving_in_a_loop():
+    body = f"""{SEVENS}
+      %r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %t) -> $T {{
+        %v = add %h, %h : $H
+        %b = tensor.insert_slice %v into %a[%i] [2] [1] : $H into $T
+        scf.yield %b : $T
+      }}
+      %w = mul %h, %h : $H
+      %s = tensor.insert_slice %w into %r[2] [2] [1] : $H into $T
+      %x = tensor.extract %z[%c0] : $T
+      return %s, %x : $T, i32"""
+    check(program("%t: $T, %h: $H", body), (0, 1), ([[1, 2, 3, 4], H], [[20, 20, 100, 400], 7]))
+
+
+def test_a_space_elsewhere_does_not_stop_the_arms_of_a_branch_from_sharing():
+    body = f"""{SEVENS}
+      %v = scf.if %p -> $H {{
+        %a = add %h, %h : $H
+        scf.yield %a : $H
+      }} else {{
+        %b = mul %h, %h : $H
+        scf.yield %b : $H
+      }}
+      %r = tensor.insert_slice %v into %t[0] [2] [1] : $H into $T
+      %x = tensor.extract %z[%c0] : $T
+      return %r, %x : $T, i32"""
+    calls = [([[1, 2, 3, 4], H, p], [[*low, 3, 4], 7]) for p, low in enumerate([H * H, H + H])]
+    check(program("%t: $T, %h: $H, %p: i1", body), (0, 1), *calls)

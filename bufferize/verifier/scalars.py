@@ -132,6 +132,8 @@ class Scalars:
             return [self.extreme("min" in name, operands)]
         if is_index and name == "arith.index_cast" and _is_small(operands[0]):
             return [operands[0]]
+        if name == "arith.select" and operands[1] == operands[2]:
+            return [operands[1]]
         key = name, self.attributes(op)
         return [self.again((*key, result.index, result.type), operands) for result in op.results]
 

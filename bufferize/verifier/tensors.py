@@ -288,7 +288,9 @@ def _copy(walk: Walk, op: Op) -> None:
 
 @_means(OPENS, "bufferization.to_tensor")
 def _to_tensor(walk: Walk, op: Op) -> None:
-    _gives(walk, op, *memory.imported(walk, op))
+    # An unused one leaves no op behind, so its memref may have been freed by now.
+    if op.results[0].uses:
+        _gives(walk, op, *memory.imported(walk, op))
 
 
 @_means(CLOSES, "bufferization.to_buffer")

@@ -60,6 +60,12 @@ def test_a_tensor_that_is_dead_at_the_store_is_not_copied():
     assert result.cost == (0, 1)
 
 
+def test_a_memref_whose_tensor_is_not_used_is_freed():
+    body = f"{ONES}%x = memref.load %m[%c0] : {M}\n"
+    body += f"%t = bufferization.to_tensor %m restrict writable : {M} to $T\nreturn %x : i32"
+    Compiled(function("", body)).gives(([], [1]))
+
+
 def test_a_store_through_a_writable_to_buffer_leaves_the_tensor_as_it_was():
     body = f"{SEVENS}%m = bufferization.to_buffer %v : $T to {M}\n{STORES['directly']}\n"
     body += f"%x = tensor.extract %v[%c0] : $T\n%y = memref.load %m[%c0] : {M}\n"

@@ -146,3 +146,15 @@ def test_an_indirect_call_on_scalars_may_store_to_a_global():
     state = "ml_program.global private mutable @state(dense<0> : $T) : $T\n"
     result = Compiled(state + function("", store, "g") + function("%t: $T", body))
     result.gives(([T], [T, [9] * 4]), modes=EVERY_MODE)
+
+
+def test_a_switch_hands_a_scalar_among_several_results_to_its_default():
+    callee = function("%x: $T", "return %x, %k7 : $T, i32", "pair")
+    body = """%a, %b = func.call @pair(%t) : ($T) -> ($T, i32)
+      cf.switch %flag : i32, [default: ^end(%a, %b : $T, i32), 1: ^end(%t, %k1 : $T, i32)]
+    ^end(%r: $T, %n: i32):
+      return %r, %n : $T, i32"""
+    ones = [1, 1, 1, 1]
+    Compiled(callee + function("%t: $T, %flag: i32", body)).gives(
+        ([ones, 0], [ones, 7]), ([ones, 1], [ones, 1])
+    )

@@ -15,12 +15,15 @@ from bufferize.datalog.syntax import (
 )
 
 _Literal = TypeVar("_Literal", bound=Literal)
+_LATER_OUTPUTS = frozenset({"copy"})
+"""The first release lacks these, so users' rules may have taken their names."""
 
 
 def give_way(library: Sequence[Statement], own: Sequence[Statement]) -> list[Statement]:
     """Rename the relations of `library` that `own` declares too, but for inputs and outputs."""
     taken = {each.name.text for each in own if isinstance(each, Declaration)}
-    taken -= {each.argument.text for each in library if isinstance(each, Directive)}
+    public = {each.argument.text for each in library if isinstance(each, Directive)}
+    taken -= public - _LATER_OUTPUTS
 
     def renamed(literal: _Literal) -> _Literal:
         if isinstance(literal, Aggregate):
@@ -36,4 +39,5 @@ def give_way(library: Sequence[Statement], own: Sequence[Statement]) -> list[Sta
             return each._replace(name=each.name._replace(text=each.name.text + HIDDEN))
         return each
 
-    return [moved(each) for each in library] if taken else [*library]
+    kept = (x for x in library if not (isinstance(x, Directive) and x.argument.text in taken))
+    return [*map(moved, kept)] if taken else [*library]

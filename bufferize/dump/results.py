@@ -30,9 +30,11 @@ class _Saved(NamedTuple):
 
 def write_results(directory: Path, relations: Relations) -> None:
     """Write `NAME.csv` for each output relation, and the fingerprint of the facts."""
-    outputs = {name: r for name, r in relations.program.relations.items() if r.is_output}
-    rows = relations.fetch_named(outputs)
-    files = {f"{name}.csv": format_rows(outputs[name], rows[name]) for name in outputs}
+    program = relations.program
+    outputs = {name: r for name, r in program.relations.items() if r.is_output}
+    outputs.setdefault("copy", program.relation(program.built_in("copy")))  # It marks the format.
+    rows = relations.fetch_named(r.name for r in outputs.values())
+    files = {f"{name}.csv": format_rows(r, rows[r.name]) for name, r in outputs.items()}
     write_files(directory, {**files, _FINGERPRINT_FILE: f"{_fingerprint(relations)}\n"})
 
 

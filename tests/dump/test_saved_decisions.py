@@ -113,3 +113,15 @@ def test_decisions_of_format_1_are_checked_without_their_fingerprint(cli):
     assert rewrite(cli).ok() == code
     Path("in.mlir").write_text(RUNNABLE)
     assert "the source has no tensor operand with the id" in rewrite(cli).error()
+
+
+@pytest.mark.parametrize("is_output", [False, True])
+def test_a_user_s_relation_may_be_called_copy(cli, is_output):
+    expected, built_in = rewrite(cli).ok(), Path("out/copy.csv").read_text()
+    Path("mine.dl").write_text(
+        '.decl copy(s: symbol)\ncopy("mine").\n' + ".output copy" * is_output
+    )
+    Path("out/copy.csv").unlink()
+    cli("analyze", "in.mlir", BOUNDARIES, "--rules", "mine.dl", "-o", "out").ok()
+    assert Path("out/copy.csv").read_text() == ("mine\n" if is_output else built_in)
+    assert rewrite(cli).ok() == expected

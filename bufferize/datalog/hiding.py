@@ -16,11 +16,11 @@ from bufferize.datalog.syntax import (
 
 _Literal = TypeVar("_Literal", bound=Literal)
 _LATER_OUTPUTS = frozenset({"copy"})
-"""The first release lacks these, so users' rules may have taken their names."""
+"""Inputs and outputs keep their names, but for these, which users' rules may have had first."""
 
 
 def give_way(library: Sequence[Statement], own: Sequence[Statement]) -> list[Statement]:
-    """Rename the relations of `library` that `own` declares too, but for inputs and outputs."""
+    """Rename the relations of `library` that `own` declares too, unless they must keep a name."""
     taken = {each.name.text for each in own if isinstance(each, Declaration)}
     public = {each.argument.text for each in library if isinstance(each, Directive)}
     taken -= public - _LATER_OUTPUTS

@@ -42,16 +42,14 @@ def test_a_write_through_a_join_moves_only_if_it_meets_the_part_that_is_read(sta
     _check(body, moved, [9, 9], [1, 2])
 
 
-@pytest.mark.parametrize(("start", "moved"), [(2, set()), (0, {"%s in %w"})])
-def test_a_window_of_a_reshaped_tensor_is_not_that_window_of_the_tensor(start, moved):
+@pytest.mark.parametrize("start", [0, 2])
+def test_a_window_of_a_reshaped_tensor_is_taken_to_meet_any_window_of_the_tensor(start):
     body = f"""%m = tensor.expand_shape %t [[0, 1]] output_shape [2, 2] : $T into $M
       %row = tensor.extract_slice %m[1, 0] [1, 2] [1, 1] : $M to $H
-      %s = tensor.extract_slice %t[{2 - start}] [2] [1] : $T to $H
+      %s = tensor.extract_slice %t[{start}] [2] [1] : $T to $H
       %w = linalg.fill ins(%k9 : i32) outs(%s : $H) -> $H
       return %w, %row : $H, $H"""
-    result = Compiled(function(ARGUMENTS, body))
-    assert result.rows("out_of_place") >= moved
-    result.gives(([T, U, 1], [[9, 9], [3, 4]]), modes=[{}])
+    _check(body, {"%s in %w"}, [9, 9], [3, 4])
 
 
 @pytest.mark.parametrize(
@@ -75,8 +73,8 @@ def test_a_read_in_the_other_arm_does_not_hold_up_a_write(then, otherwise, moved
     _check(body, moved, [9, 2, 3, 4], int(then == "%x"))
 
 
-@pytest.mark.parametrize(("offset", "moved"), [("%n", set()), ("%i", {"%hi in %w"})])
-def test_a_window_is_the_same_in_the_next_iteration_only_if_it_does_not_move(offset, moved):
+@pytest.mark.parametrize(("offset", "value"), [("%n", 18), ("%i", 27)])
+def test_a_window_that_a_loop_computes_is_taken_to_move_in_the_next_iteration(offset, value):
     body = f"""%n = arith.select %p, %c0, %c1 : index
       %r = scf.for %i = %c0 to %c2 step %c1 iter_args(%sum = %k0) -> i32 {{
         %next = affine.apply affine_map<(i) -> (i + 1)>({offset})
@@ -90,9 +88,7 @@ def test_a_window_is_the_same_in_the_next_iteration_only_if_it_does_not_move(off
         scf.yield %new : i32
       }}
       return %r : i32"""
-    result = Compiled(function(ARGUMENTS, body))
-    assert result.rows("out_of_place") >= moved
-    result.gives(([T, U, 1], [27 if moved else 18]), modes=[{}])
+    _check(body, {"%hi in %w"}, value)
 
 
 def test_a_value_of_a_cycle_s_own_block_is_new_in_each_turn():

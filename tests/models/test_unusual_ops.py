@@ -218,4 +218,6 @@ def test_a_body_reads_the_dead_input_of_its_op():
         linalg.yield %sum : i32
       }
       return %r : $T"""
-    Compiled(function("", body)).gives(([], [[2, 3, 4, 5]]), modes=EVERY_MODE)
+    result = Compiled(function("", body))
+    result.gives(([], [[2, 3, 4, 5]]), modes=EVERY_MODE)
+    assert result.cost == (0, 2)

@@ -33,18 +33,6 @@ def test_a_buffer_that_a_loop_reads_is_busy_until_the_last_iteration():
     check(program(ARGUMENTS, body), (0, 2), ([T, U, 1], [4 * 130 + 3 * 110]))
 
 
-def test_an_op_does_not_overwrite_an_input_that_its_body_reads():
-    body = """%a = flip %t : $T
-      %e = tensor.empty() : $T
-      %r = linalg.map ins(%a : $T) outs(%e : $T) (%x: i32, %old: i32) {
-        %first = tensor.extract %a[%c0] : $T
-        %sum = arith.addi %x, %first : i32
-        linalg.yield %sum : i32
-      }
-      return %r : $T"""
-    check(program(ARGUMENTS, body), (0, 2), ([T, U, 1], [T[::-1] + 4]))
-
-
 def test_a_chain_of_overwrites_in_a_concat_keeps_that_busy_from_its_start():
     body = """%dead = flip %t : $T
       %a = add %h, %h : $H
@@ -107,7 +95,7 @@ def test_a_loop_does_not_keep_its_new_value_in_a_buffer_that_the_program_frees()
       %b = flip %u : $T
       return %r, %b : $T, $T"""
     result = check(program(ARGUMENTS, body), (1, 4), ([T, U, 1], [T + 2 * U, U[::-1]]))
-    assert all(how != "carried" for _, _, how in result.rows("site_rotates"))
+    assert {how for _, _, how in result.rows("site_rotates")} == {"alternating"}
 
 
 def test_a_buffer_for_a_view_that_nothing_reads_starts_empty():

@@ -1,7 +1,7 @@
 """Runs a plan on clingo's grounder, which computes the model of a stratified program by itself."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 import clingo
@@ -9,6 +9,8 @@ import clingo
 from bufferize.datalog.isolation import capture
 from bufferize.datalog.plan import Plan
 from bufferize.datalog.program import Row, Rule, engine_name
+from bufferize.datalog.specialize import Specializer
+from bufferize.datalog.stages import Stages
 from bufferize.errors import BufferizeError
 
 _END = b"\n0\n"
@@ -17,67 +19,91 @@ _END = b"\n0\n"
 def run_clingo(plan: Plan) -> dict[str, list[Row]]:
     if not plan.outputs:
         return {}
-    output = b"\n" + capture(lambda path: _derive(plan, path))
-    if not output.endswith(_END):
+    output = capture(lambda path: _derive(plan, path))
+    atoms, end, originals = (b"\n" + output).rpartition(_END)
+    names = originals.decode().split()
+    if not end or len(names) != len(plan.outputs):
         raise BufferizeError("the clingo engine stopped before it had written all its results")
-    return {name: _read_rows(output, name, plan.arities[name]) for name in plan.outputs}
+    rows = {name: _read_rows(atoms + end, name, plan.arities[name]) for name in set(names)}
+    return {name: rows[original] for name, original in zip(plan.outputs, names, strict=True)}
 
 
 class Grounder:
-    """Holds the relations derived so far."""
+    """Holds the relations derived so far. `has_rows` is that of `Stages`."""
 
-    def __init__(self) -> None:
+    def __init__(self, plan: Plan, has_rows: Mapping[str, bool]) -> None:
+        self._plan = plan
+        self._specializer = Specializer(plan, has_rows)
         self._control = clingo.Control(["--warn=none"])
         self._control.register_observer(clingo.Observer(), replace=True)  # Bypasses the solver.
         self._parts = 0
-        self._facts: list[Sequence[Row]] = []
-        self._ground("#show.")
+        self._unloaded = dict(plan.facts)
+        self._loaded: list[str] = []
+        self._queued = ["#show."]
 
-    def add_facts(self, plan: Plan) -> None:
-        """Hand each relation over as one term, which parses twice as fast as separate facts."""
-        self._facts = list(plan.facts.values())
-        statements = []
-        for index, name in enumerate(plan.facts):
-            cells = ",".join(f"V{column}" for column in range(plan.arities[name]))
-            statements.append(f"{engine_name(name)}({cells}):-r({cells})=@rows({index}).")
-        self._ground("".join(statements))
+    def queue(self, rules: Sequence[Rule]) -> None:
+        for rule in rules:
+            self.load([rule.head, *rule.reads])
+        self._queued += self._specializer.statements(rules)
+
+    def load(self, relations: Iterable[str]) -> None:
+        """Hand over each one's facts as one term, which parses twice as fast as separate facts."""
+        for name in relations:
+            if rows := self._unloaded.pop(name, None):
+                cells = ",".join(f"V{column}" for column in range(len(rows[0])))
+                atom = f"{engine_name(name)}({cells})"
+                self._queued.append(f"{atom}:-{atom}=@rows({len(self._loaded)}).")
+                self._loaded.append(name)
 
     def rows(self, index: clingo.Symbol) -> list[clingo.Symbol]:
         """Answer the grounder's call of `@rows`."""
-        rows = self._facts[index.number]
-        pattern = f"r({','.join(['%d'] * len(rows[0]))})"
+        name = self._loaded[index.number]
+        rows = self._plan.facts[name]
+        pattern = f"{engine_name(name)}({','.join(['%d'] * len(rows[0]))})"
         text = ",".join([pattern] * len(rows)) % tuple(chain.from_iterable(rows))
         return clingo.parse_term(f"all({text})").arguments
 
-    def add_rules(self, rules: Iterable[Rule]) -> None:
-        self._ground("\n".join(dict.fromkeys(text for rule in rules for text in rule.clingo)))
+    def run(self) -> None:
+        self._parts += 1
+        self._control.add(f"part{self._parts}", [], "\n".join(self._queued))
+        self._control.ground([(f"part{self._parts}", [])], context=self)
+        self._queued = []
 
-    def count(self, name: str, arity: int) -> int:
-        return sum(1 for _ in self._control.symbolic_atoms.by_signature(engine_name(name), arity))
+    def has_rows(self, relation: str) -> bool:
+        return next(self.atoms(relation), None) is not None
 
-    def write(self, plan: Plan, path: str) -> None:
-        """Print the outputs as aspif, many times faster than reading atoms through the API."""
+    def atoms(self, relation: str) -> Iterator[clingo.SymbolicAtom]:
+        name = engine_name(self._specializer.original(relation))
+        return self._control.symbolic_atoms.by_signature(name, self._plan.arities[relation])
+
+    def write(self, path: str) -> None:
+        """Run the last stage, and print the outputs.
+
+        They come as aspif, which is many times faster than reading atoms through the API. After
+        that comes, for each output, the name under which its rows stand.
+        """
+        names = [self._specializer.original(name) for name in self._plan.outputs]
+        self.load(names)
+        self.run()
         self._control.register_backend(clingo.BackendType.Aspif, path, replace=True)
-        self._ground("".join(f"#show {engine_name(n)}/{plan.arities[n]}." for n in plan.outputs))
+        self._queued = [f"#show {engine_name(name)}/{self._plan.arities[name]}." for name in names]
+        self.run()
         self._control.solve()  # With no solver attached, this only ends the output.
         self._control.register_observer(clingo.Observer(), replace=True)  # Closes the file.
-
-    def _ground(self, text: str) -> None:
-        self._parts += 1
-        self._control.add(f"part{self._parts}", [], text)
-        self._control.ground([(f"part{self._parts}", [])], context=self)
+        with open(path, "ab") as file:
+            file.write(" ".join(names).encode())
 
 
 def _derive(plan: Plan, path: str) -> None:
-    grounder = Grounder()
+    stages = Stages(plan)
+    grounder = Grounder(plan, stages.has_rows)
     if os.environ.get("BUFFERIZE_PROFILE"):
-        from bufferize.datalog.profile import ground_and_report
+        from bufferize.datalog.profile import derive_and_report
 
-        ground_and_report(grounder, plan)
+        derive_and_report(stages, grounder, plan)
     else:
-        grounder.add_facts(plan)
-        grounder.add_rules(plan.rules)
-    grounder.write(plan, path)
+        stages.derive(grounder)
+    grounder.write(path)
 
 
 def _read_rows(output: bytes, relation: str, arity: int) -> list[Row]:

@@ -7,19 +7,22 @@ from pathlib import Path
 from bufferize.datalog.aggregates import check_aggregates
 from bufferize.datalog.hiding import give_way
 from bufferize.datalog.parser import parse_file, parse_query
-from bufferize.datalog.program import Column, Program, Relation, Rule, Type
+from bufferize.datalog.program import Column, Constants, Program, Relation, Rule, Type
 from bufferize.datalog.safety import check_safety
 from bufferize.datalog.strata import stratify
 from bufferize.datalog.syntax import (
     Aggregate,
     Atom,
     Clause,
+    Comparison,
+    Constant,
     Declaration,
     Directive,
     Name,
     Statement,
     TypeDeclaration,
     Variable,
+    Wildcard,
     atoms,
     terms_of,
     variables,
@@ -186,11 +189,34 @@ def translate(
         for literal in clause.body
         if not isinstance(literal, Aggregate) or literal.function in ("min", "max")
     ]
+    clingo = to_clingo(clause, label, groups[clause.head.relation], symbols)
+    plain = [literal for literal in clause.body if isinstance(literal, Atom)]
+    equal = {
+        part.left.name: part.right
+        for part in clause.body
+        if isinstance(part, Comparison) and part.operator == "=" and isinstance(part.left, Variable)
+    }
+
+    def constants(atom: Atom) -> Constants:
+        terms = (equal.get(t.name, t) if isinstance(t, Variable) else t for t in atom.arguments)
+        return tuple(
+            (column, symbols[term.value] if isinstance(term.value, str) else term.value)
+            for column, term in enumerate(terms)
+            if isinstance(term, Constant)
+        )
+
+    def is_fixed(atom: Atom) -> bool:
+        return all(isinstance(term, Constant | Wildcard) for term in atom.arguments)
+
     return Rule(
         head=clause.head.relation,
+        constants=constants(clause.head),
+        group=min(groups[clause.head.relation]),
+        matches=tuple((a.relation, constants(a)) for a in plain if not a.negated and constants(a)),
+        misses=tuple((a.relation, constants(a)) for a in plain if a.negated and is_fixed(a)),
         requires=tuple({atom.relation: None for atom in atoms(needing_rows) if not atom.negated}),
         reads=tuple({atom.relation: None for atom in atoms(clause.body)}),
-        clingo=to_clingo(clause, label, groups[clause.head.relation], symbols),
+        clingo=clingo,
         souffle=to_souffle(clause, symbols),
     )
 

@@ -5,7 +5,7 @@ constants, and each aggregate has a clause of its own, which computes every grou
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 
 from bufferize.datalog.safety import bound_after
 from bufferize.datalog.syntax import (
@@ -43,11 +43,25 @@ class Lowering:
         body = [part for literal in clause.body for part in self._simplify(literal)]
         outer = outer_names(clause)
         lowered: list[Literal] = []
+        implied: Sequence[Literal] = ()
         for index, literal in enumerate(body):
             if isinstance(literal, Aggregate):
-                lowered += self._extract(literal, body[:index], body, outer)
+                key = sorted(names(inner_terms(literal)) & outer)
+                demand = _demand(key, body[:index], body)
+                rest = [terms_of(part) for part in body if part not in (*demand, literal)]
+                used = names(chain(head.arguments, [literal.result], *rest))
+                if sum(isinstance(part, Aggregate) for part in body) == 1:
+                    implied = demand if used & bound_after(demand) <= set(key) else ()
+                lowered += self._extract(literal, key, demand)
+                result = literal.result
             else:
                 lowered.append(literal)
+        lowered = [literal for literal in lowered if literal not in implied]
+        if implied and len(lowered) == 1 and not names([result]) & bound_after(implied):
+            # The aggregate's clause can derive the head itself.
+            *groups, aggregate = self.clauses.pop().body
+            assert isinstance(aggregate, Aggregate)
+            lowered = [*groups, aggregate._replace(result=result)]
         self.clauses.append(Clause(head, tuple(lowered)))
 
     def _simplify(self, literal: Literal) -> Sequence[Literal]:
@@ -83,27 +97,23 @@ class Lowering:
         return Atom(name, tuple(negation.arguments[i] for i in kept), True, negation.place)
 
     def _extract(
-        self,
-        aggregate: Aggregate,
-        before: Sequence[Literal],
-        body: Sequence[Literal],
-        outer: set[str],
+        self, aggregate: Aggregate, key: Sequence[str], demand: tuple[Literal, ...]
     ) -> list[Literal]:
         """Give `aggregate` its own clause, and return the literals that look its value up."""
         place = aggregate.place
-        key = sorted(names(inner_terms(aggregate)) & outer)
         value = self._fresh(place)
         name = f"'{self._label}_{next(self._numbers)}"
         definition: list[Literal] = [aggregate._replace(result=value)]
         if key:
-            demand = _evaluable(before)
-            if not bound_after(demand).issuperset(key):
-                demand = _evaluable(body)
             groups = _atom(f"{name}_groups", key, place)
-            self.clauses.append(Clause(groups, demand))
-            definition.insert(0, groups)
             if any(isinstance(part, Atom) and part.relation in self.recursive for part in demand):
                 self.recursive |= {name, groups.relation}
+            only, *others = demand
+            if not others and isinstance(only, Atom) and names(only.arguments) == set(key):
+                groups = only
+            else:
+                self.clauses.append(Clause(groups, demand))
+            definition.insert(0, groups)
         lookup = _atom(name, [*key, value.name], place)
         self.clauses.append(Clause(lookup, tuple(definition)))
         if isinstance(aggregate.result, Variable):
@@ -112,6 +122,16 @@ class Lowering:
 
     def _fresh(self, place: Place) -> Variable:
         return Variable(str(next(self._numbers)), place)
+
+
+def _demand(
+    key: Sequence[str], before: Sequence[Literal], body: Sequence[Literal]
+) -> tuple[Literal, ...]:
+    """Return the literals that give an aggregate its groups. Its rows imply that they hold."""
+    if not key:
+        return ()
+    early = _evaluable(before)
+    return early if bound_after(early).issuperset(key) else _evaluable(body)
 
 
 def _evaluable(body: Sequence[Literal]) -> tuple[Literal, ...]:

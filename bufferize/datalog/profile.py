@@ -1,27 +1,46 @@
 """Grounds one group of relations at a time, and reports what each costs on standard error."""
 
 import os
+from collections.abc import Sequence
 from time import process_time
 
 from bufferize.datalog.clingo_engine import Grounder
 from bufferize.datalog.plan import Plan
-from bufferize.datalog.strata import components
+from bufferize.datalog.program import Rule
+from bufferize.datalog.stages import Stages
 
 
-def ground_and_report(grounder: Grounder, plan: Plan) -> None:
-    start = process_time()
-    grounder.add_facts(plan)
-    costs = [(process_time() - start, sum(map(len, plan.facts.values())), "(facts)")]
-    reads: dict[str, list[str]] = {}
-    for rule in plan.rules:
-        reads.setdefault(rule.head, []).extend(rule.reads)
-    for group in components(reads):
+class _Timer:
+    """An engine that derives each group at once."""
+
+    def __init__(self, grounder: Grounder) -> None:
+        self._grounder = grounder
+        self.has_rows = grounder.has_rows
+        self.costs: list[tuple[float, int, str]] = []
+
+    def queue(self, rules: Sequence[Rule]) -> None:
         start = process_time()
-        grounder.add_rules(rule for rule in plan.rules if rule.head in group)
+        self._grounder.queue(rules)
+        self._grounder.run()
         seconds = process_time() - start
-        counts = {name: grounder.count(name, plan.arities[name]) for name in sorted(group)}
+        group = sorted({rule.head for rule in rules})
+        counts = {name: sum(1 for _ in self._grounder.atoms(name)) for name in group}
         members = ", ".join(f"{name} ({rows})" for name, rows in counts.items())
-        costs.append((seconds, sum(counts.values()), members if len(group) > 1 else group[0]))
+        self.costs.append((seconds, sum(counts.values()), members if len(group) > 1 else group[0]))
+
+    def run(self) -> None:
+        pass
+
+
+def derive_and_report(stages: Stages, grounder: Grounder, plan: Plan) -> None:
+    start = process_time()
+    grounder.load(plan.facts)
+    grounder.run()
+    timer = _Timer(grounder)
+    costs = timer.costs
+    costs.append((process_time() - start, sum(map(len, plan.facts.values())), "(facts)"))
+    stages.size = 0
+    stages.derive(timer)
     total = sum(cost[0] for cost in costs), sum(cost[1] for cost in costs), "(total)"
     lines = [f"{'seconds':>8} {'rows':>9}  relation\n"]
     lines += [f"{s:8.3f} {rows:9}  {name}\n" for s, rows, name in [total, *sorted(costs)[::-1]]]

@@ -32,10 +32,22 @@ class Relation(NamedTuple):
     place: Place
 
 
+Constants = tuple[tuple[int, int], ...]
+"""The columns of an atom that hold a constant, each with its value as the engines see it."""
+
+
 class Rule(NamedTuple):
     """A clause with one head and no disjunction, translated for each engine."""
 
     head: str
+    constants: Constants
+    """Those of the head."""
+    group: str
+    """One of the relations that depend on each other together with the head, the same for all."""
+    matches: tuple[tuple[str, Constants], ...]
+    """For the rule to fire, each of these relations must have a row with these constants."""
+    misses: tuple[tuple[str, Constants], ...]
+    """And none of these may have one."""
     requires: tuple[str, ...]
     """The relations that must have a row for the rule to fire."""
     reads: tuple[str, ...]

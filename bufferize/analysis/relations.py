@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from bufferize.analysis.ordering import decide_in_order, ranked_uses
-from bufferize.datalog import Program, Row, evaluate, evaluate_built_in, load_program
+from bufferize.datalog import Program, Row, evaluate_built_in, load_program
 from bufferize.support.rules_path import RULES
 
 Rows = Mapping[str, Sequence[Row]]
@@ -18,8 +18,8 @@ def main_program() -> Program:
 class Relations:
     """The input and derived relations of one program. Each is derived on first use.
 
-    `decided` replaces the decisions of the rules by the given rows of `out_of_place`, and perhaps
-    of `copy_reason` and `copy_conflict`.
+    `facts` are by key, as `Program.swapped` explains. `decided` replaces the decisions of the rules
+    by the given rows of `out_of_place`, and perhaps of `copy_reason` and `copy_conflict`.
     """
 
     def __init__(
@@ -38,21 +38,17 @@ class Relations:
     def __getitem__(self, name: str) -> Sequence[Row]:
         return self.fetch([name])[name]
 
-    def fetch(self, names: Iterable[str]) -> dict[str, Sequence[Row]]:
+    def fetch(self, keys: Iterable[str]) -> dict[str, Sequence[Row]]:
         """Return the rows of several built-in relations, from one run of the engine."""
-        now = {name: self.program.built_in(name) for name in names}
-        rows = self.fetch_named(now.values())
-        return {name: rows[now[name]] for name in now}
+        is_input = {key: self.program.keyed(key).is_input for key in keys}
+        if missing := [key for key in is_input if not is_input[key] and key not in self._derived]:
+            self._derived |= evaluate_built_in(self.program, self.inputs, missing, self.engine)
+        return {k: self.facts.get(k, ()) if is_input[k] else self._derived[k] for k in is_input}
 
     def fetch_named(self, names: Iterable[str]) -> dict[str, Sequence[Row]]:
         """As `fetch`, by the names that a user's rules see."""
-        relations = [self.program.relation(name) for name in names]
-        if missing := [r.name for r in relations if not r.is_input and r.name not in self._derived]:
-            self._derived |= evaluate(self.program, self.inputs, missing, self.engine)
-        return {
-            r.name: self.facts.get(r.name, ()) if r.is_input else self._derived[r.name]
-            for r in relations
-        }
+        swapped = self.program.swapped
+        return {swapped(key): rows for key, rows in self.fetch(map(swapped, names)).items()}
 
     def option(self, name: str, default: str) -> str:
         """Return the value that the facts give an option."""

@@ -6,7 +6,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bufferize.analysis.relations import Relations, Rows
-from bufferize.datalog import Program, Relation, Row, evaluate, numbers, pairs, typed, with_query
+from bufferize.datalog import (
+    Program,
+    Relation,
+    Row,
+    evaluate_built_in,
+    numbers,
+    pairs,
+    typed,
+    with_query,
+)
 from bufferize.errors import Place
 
 _ASKED_FOR = ("violation", "violated_read")
@@ -73,8 +82,8 @@ def relation_table(relations: Relations, name: str, labels: Labels | None) -> Ta
 def query_table(relations: Relations, body: str, labels: Labels | None) -> Table:
     """Return the answers to a rule body, with a column for each of its variables."""
     program, answer = with_query(relations.program, body)
-    rows = evaluate(program, relations.inputs, [answer.name], relations.engine)[answer.name]
-    return _table(program, answer, rows, labels)
+    found = evaluate_built_in(program, relations.inputs, [answer.name], relations.engine)
+    return _table(program, answer, found[answer.name], labels)
 
 
 def public_relations(program: Program, checks: bool = False) -> list[Relation]:
@@ -83,6 +92,7 @@ def public_relations(program: Program, checks: bool = False) -> list[Relation]:
         relation
         for name, relation in program.relations.items()
         if relation.is_input or relation.is_output or (checks and name in _ASKED_FOR)
+        if not relation.is_hidden
     ]
 
 

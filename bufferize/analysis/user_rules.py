@@ -19,7 +19,8 @@ def require_no_own_inputs(program: Program) -> None:
     """Refuse an `.input` that is not in the schema. MLIR has no rows for it."""
     built_in = main_program().relations
     for name, relation in program.relations.items():
-        if relation.is_input and not (name in built_in and built_in[name].is_input):
+        key = program.swapped(name)
+        if relation.is_input and not (key in built_in and built_in[key].is_input):
             note = f"write a dump, add {name}.facts to it, and analyze that"
             raise BufferizeError(
                 f"only a dump can supply the input '{name}'", relation.place, [note]
@@ -29,10 +30,10 @@ def require_no_own_inputs(program: Program) -> None:
 def require_own_decisions(relations: Relations) -> None:
     """Refuse clauses for built-in relations, which the rewriter would trust. A conflict is safe."""
     program, built_in = relations.program, main_program()
-    extra = Counter(r.head for r in program.rules) - Counter(r.head for r in built_in.rules)
-    for name in extra:
+    heads = Counter(program.swapped(r.head) for r in program.rules)
+    for name in heads - Counter(r.head for r in built_in.rules):
         is_obeyed = name == "raw_conflict" and not relations.inputs.get("decisions_given")
-        if name in built_in.relations and program.built_in(name) == name and not is_obeyed:
+        if name in built_in.relations and not is_obeyed:
             message = f"cannot rewrite: the extra rules add rows to the built-in relation '{name}'"
             note = "they may add to 'raw_conflict', where the default analysis-heuristic decides"
             raise BufferizeError(message, None, [note])

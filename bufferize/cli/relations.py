@@ -31,8 +31,8 @@ def _run(arguments: argparse.Namespace) -> None:
         relations = list(program.relations.values())
     else:
         public = {relation.name for relation in public_relations(program, checks=True)}
-        hidden = {*map(program.built_in, program_with([]).relations.keys() - public)}
-        relations = [r for name, r in program.relations.items() if name not in hidden]
+        private = {*map(program.swapped, program_with([]).relations)} - public
+        relations = [r for name, r in program.relations.items() if name not in private]
     write_stdout("\n".join(map(_entry, relations)))
 
 

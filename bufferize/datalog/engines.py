@@ -40,14 +40,10 @@ def evaluate(
 def evaluate_built_in(
     program: Program, facts: Mapping[str, Sequence[Row]], wanted: Iterable[str], engine: str
 ) -> dict[str, list[Row]]:
-    """As `evaluate`, where no name means a user's relation unless that is an input."""
-    now = {name: program.built_in(name) for name in wanted}
-    given = {
-        name if program.relation(name).is_input else program.built_in(name): rows
-        for name, rows in facts.items()
-    }
-    found = evaluate(program, given, now.values(), engine)
-    return {name: found[now[name]] for name in now}
+    """As `evaluate`, by keys in place of names. See `Program.swapped`."""
+    given = {program.swapped(key): rows for key, rows in facts.items()}
+    found = evaluate(program, given, map(program.swapped, wanted), engine)
+    return {program.swapped(name): rows for name, rows in found.items()}
 
 
 def _run(plan: Plan, engine: str) -> dict[str, list[Row]]:

@@ -11,7 +11,7 @@ Row = tuple[int | str, ...]
 _Row = TypeVar("_Row", bound=Row)
 
 HIDDEN = "?hidden"
-"""Ends the name of a private relation if a user's rules have taken its own."""
+"""Ends the name of a built-in relation if a user's rules have taken its own."""
 
 MIN_NUMBER = -(2**31)
 MAX_NUMBER = 2**31 - 1
@@ -30,6 +30,10 @@ class Relation(NamedTuple):
     is_input: bool
     is_output: bool
     place: Place
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.name.endswith(HIDDEN)
 
 
 class Rule(NamedTuple):
@@ -65,9 +69,19 @@ class Program(NamedTuple):
             raise BufferizeError(f"unknown relation '{name}'{hint}", place)
         return self.relations[name]
 
-    def built_in(self, name: str) -> str:
-        """Return what the first file's relation `name` is called now."""
-        return name + HIDDEN if name + HIDDEN in self.relations else name
+    def swapped(self, name: str) -> str:
+        """Turn a relation's name into its key, or its key into its name.
+
+        Facts are held by key, so that a user's rules cannot change what `facts["x"]` means. A
+        built-in relation's key is the name that it was declared with, and a user's relation that
+        hides it has the hidden name as its key. Any other name is its own key.
+        """
+        other = name.removesuffix(HIDDEN) if name.endswith(HIDDEN) else name + HIDDEN
+        return other if other in self.relations else name
+
+    def keyed(self, key: str) -> Relation:
+        """Return the relation that has this key."""
+        return self.relation(self.swapped(key))
 
 
 def numbers(rows: Sequence[Row]) -> Sequence[tuple[int, ...]]:

@@ -1,10 +1,12 @@
 """Writes and reads the folder of a fact dump. Neither needs MLIR."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from bufferize.analysis.relations import Relations, Rows
+from bufferize.analysis.relations import Relations, Rows, main_program
 from bufferize.datalog import Program, format_rows, read_rows
+from bufferize.datalog.fixed_names import FIXED_NAMES
 from bufferize.dump.ids import check_ids
 from bufferize.dump.settings import check_saved_filter, read_settings, setting_rows
 from bufferize.errors import BufferizeError, Place
@@ -13,15 +15,9 @@ from bufferize.support.files import decode, read_bytes, read_text, write_files
 
 FORMAT_VERSION = 2
 SOURCE_FILE = "source.mlir"
-_NEW = """
-    decisions_given memref_access memref_allocated memref_escapes memref_view model_broadcasts
-    model_copied model_copies model_covers model_dense model_donated model_donor model_exports
-    model_folds model_fresh model_heavy model_imports model_merges model_outlives model_place
-    model_prefix model_reads_once model_rejoins model_relays model_repeats model_scalar model_shape
-    model_space model_target model_unstrided window_span
-"""
-NEW_IN_FORMAT_2 = tuple(_NEW.split())
 _VERSION_FILE = "format-version"
+_OWN = ".own.facts"
+"""Ends the file of a user's input if a built-in input has `NAME.facts`."""
 
 
 class Dump(NamedTuple):
@@ -44,22 +40,32 @@ def is_dump(directory: Path) -> bool:
     return (directory / _VERSION_FILE).exists() or any(directory.glob("*.facts"))
 
 
+def newer_inputs() -> list[str]:
+    """List the built-in input relations that format 1 lacks."""
+    return [n for n, r in main_program().relations.items() if r.is_input and n not in FIXED_NAMES]
+
+
 def write_dump(directory: Path, relations: Relations, source: str | bytes) -> None:
     """Write all the files of a dump or none, and leave the folder's other files alone."""
     _spare_other_source(directory, source)
     files: dict[str, str | bytes] = {_VERSION_FILE: f"{FORMAT_VERSION}\n", SOURCE_FILE: source}
-    for name, relation in relations.program.relations.items():
-        if relation.is_input:
-            rows = sorted(set(relations.facts.get(name, ())))
-            files[f"{name}.facts"] = format_rows(relation, rows)
+    files |= _own_files_of_format_1(directory)
+    for key, file in _input_files(relations.program, FORMAT_VERSION).items():
+        rows = sorted(set(relations.facts.get(key, ())))
+        files[file] = format_rows(relations.program.keyed(key), rows)
     write_files(directory, files)
 
 
 def read_dump(directory: Path, program: Program) -> Dump:
     """Read and validate the input relations of `program`. Those newer than the dump are empty."""
     options = read_options(directory, program)
-    facts = _read_facts(directory, program)
-    check_ids(directory, program, facts)
+    files = _input_files(program, format_version(directory))
+    _require_files(directory, files.values())
+    paths = {key: directory / file for key, file in files.items()}
+    facts: Rows = {key: [] for key in newer_inputs()} | {
+        key: sorted(set(read_rows(path, program.keyed(key)))) for key, path in paths.items()
+    }
+    check_ids(paths, program, facts)
     check_saved_filter(directory, program, {str(name) for _, name, _, _ in facts["op"]})
     return Dump(directory, options, Relations(facts, program=program)).with_options(options)
 
@@ -67,7 +73,7 @@ def read_dump(directory: Path, program: Program) -> Dump:
 def read_options(directory: Path, program: Program) -> Options:
     """Return the options and the filter of a dump, without reading its other facts."""
     format_version(directory)
-    _require_files(directory, ["option", "op_filter"])
+    _require_files(directory, ["option.facts", "op_filter.facts"])
     return read_settings(directory, program)
 
 
@@ -96,22 +102,33 @@ def format_version(directory: Path) -> int:
     return int(text)
 
 
-def _require_files(directory: Path, names: list[str]) -> None:
-    for name in names:
-        if not (path := directory / f"{name}.facts").exists():
+def _input_files(program: Program, version: int) -> dict[str, str]:
+    """Map the key of each input that a dump of this format holds to the name of its file."""
+    newer, files = newer_inputs(), {}
+    for name, relation in program.relations.items():
+        key = program.swapped(name)
+        if relation.is_input and key not in newer:
+            files[key] = name + (_OWN if name in newer and version > 1 else ".facts")
+    return files if version == 1 else files | {key: f"{key}.facts" for key in newer}
+
+
+def _own_files_of_format_1(directory: Path) -> dict[str, bytes]:
+    """Return a user's inputs that a newer dump would overwrite, under the names they then need."""
+    path = directory / _VERSION_FILE
+    if not (path.is_file() and read_text(path).strip() == "1"):
+        return {}
+    paths = {name + _OWN: directory / f"{name}.facts" for name in newer_inputs()}
+    return {file: read_bytes(path) for file, path in paths.items() if path.is_file()}
+
+
+def _require_files(directory: Path, files: Iterable[str]) -> None:
+    for file in files:
+        if not (path := directory / file).exists():
+            name = file.partition(".")[0]
             notes = ["a relation with no rows needs an empty file"]
-            for other in sorted(directory.glob(f"{name}.*")):
-                notes.append(f"found '{other.name}'; was it saved under another name?")
+            if file.endswith(_OWN):
+                notes.append(f"'{name}.facts' is for the built-in relation; yours needs '{file}'")
+            else:
+                for other in sorted(directory.glob(f"{name}.*")):
+                    notes.append(f"found '{other.name}'; was it saved under another name?")
             raise BufferizeError(f"the relation '{name}' is missing", Place(str(path)), notes)
-
-
-def _read_facts(directory: Path, program: Program) -> Rows:
-    inputs = {name: r for name, r in program.relations.items() if r.is_input}
-    absent = NEW_IN_FORMAT_2 if format_version(directory) == 1 else ()
-    _require_files(directory, [name for name in inputs if name not in absent])
-    return {
-        name: []
-        if name in absent
-        else sorted(set(read_rows(directory / f"{name}.facts", relation)))
-        for name, relation in inputs.items()
-    }

@@ -1,5 +1,6 @@
 """Checks that each id in a dump is defined once, as the kind of thing that its column takes."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from bufferize.analysis.relations import Rows
@@ -18,11 +19,11 @@ _DEFINITIONS = {
 _MAY_BE_UNLISTED = {("block_terminator", "op")}
 
 
-def check_ids(directory: Path, program: Program, facts: Rows) -> None:
+def check_ids(paths: Mapping[str, Path], program: Program, facts: Rows) -> None:
     """Raise an error at the first row with an id that is defined twice, or not at all."""
-    defined = _definitions(directory, program, facts)
+    defined = _definitions(paths, program, facts)
     for name, rows in facts.items():
-        relation = program.relation(name)
+        relation = program.keyed(name)
         for index, column in enumerate(relation.columns):
             if column.type not in defined or (name, column.name) in _MAY_BE_UNLISTED:
                 continue
@@ -35,7 +36,7 @@ def check_ids(directory: Path, program: Program, facts: Rows) -> None:
                 raise BufferizeError(
                     f"column '{column.name}' holds the id {row[index]}, "
                     f"which is not defined in {' or '.join(files)}",
-                    place_of_row(directory / f"{name}.facts", relation, row),
+                    place_of_row(paths[name], relation, row),
                 )
 
 
@@ -45,12 +46,12 @@ def place_of_row(path: Path, relation: Relation, row: Row) -> Place:
     return Place(str(path), next(lines, 0))
 
 
-def _definitions(directory: Path, program: Program, facts: Rows) -> dict[str, set[int]]:
+def _definitions(paths: Mapping[str, Path], program: Program, facts: Rows) -> dict[str, set[int]]:
     defined: dict[str, set[int]] = {type: set() for type in _DEFINITIONS.values()}
     first: dict[tuple[bool, int], tuple[str, Row]] = {}
 
     def place(name: str, row: Row) -> Place:
-        return place_of_row(directory / f"{name}.facts", program.relation(name), row)
+        return place_of_row(paths[name], program.relation(name), row)
 
     for name, type in _DEFINITIONS.items():
         for row in facts[name]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bufferize.analysis.relations import Relations, Rows, main_program
 from bufferize.datalog import Program
-from bufferize.dump.folder import NEW_IN_FORMAT_2, SOURCE_FILE, Dump, format_version, read_dump
+from bufferize.dump.folder import SOURCE_FILE, Dump, format_version, newer_inputs, read_dump
 from bufferize.dump.ids import place_of_row
 from bufferize.errors import BufferizeError, Place
 from bufferize.ir.filter_names import check_filter_names, filter_entries
@@ -78,11 +78,12 @@ def _migrated(dump: Dump) -> Dump:
         fresh = _source_job(dump, named=False).relations.facts
     except BufferizeError:  # The facts can be analyzed without a source.
         return dump
-    compared = {*program_relations(), *NEW_IN_FORMAT_2}
+    newer = {*newer_inputs()}
+    compared = {*program_relations(), *newer}
     changed = {name for name in compared if set(saved[name]) != set(fresh.get(name, ()))}
     revised = [name for new, names in _REVISED_WITH.items() if fresh.get(new) for name in names]
-    if not changed <= {*NEW_IN_FORMAT_2, *_REVISED.split(), *revised}:  # The dump has been edited.
-        changed = set() if changed & {*_IDS} else changed & {*NEW_IN_FORMAT_2}
+    if not changed <= {*newer, *_REVISED.split(), *revised}:  # The dump has been edited.
+        changed = set() if changed & {*_IDS} else changed & newer
     facts = {**saved, **{name: sorted(set(fresh.get(name, ()))) for name in changed}}
     return dump._replace(relations=Relations(facts, dump.options.engine, dump.relations.program))
 

@@ -1,6 +1,7 @@
 """Saves derived relations, and takes saved decisions back once they are shown to be safe."""
 
 import hashlib
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,10 +32,11 @@ class _Saved(NamedTuple):
 def write_results(directory: Path, relations: Relations) -> None:
     """Write `NAME.csv` for each output relation, and the fingerprint of the facts."""
     program = relations.program
-    outputs = {name: r for name, r in program.relations.items() if r.is_output}
-    outputs.setdefault("copy", program.relation(program.built_in("copy")))  # It marks the format.
-    rows = relations.fetch_named(r.name for r in outputs.values())
-    files = {f"{name}.csv": format_rows(r, rows[r.name]) for name, r in outputs.items()}
+    outputs = [r for r in program.relations.values() if r.is_output]
+    # A user's output is declared later, so it takes the file of a built-in one that it hides.
+    by_file = {f"{program.swapped(r.name) if r.is_hidden else r.name}.csv": r for r in outputs}
+    rows = relations.fetch_named(r.name for r in by_file.values())
+    files = {file: format_rows(r, rows[r.name]) for file, r in by_file.items()}
     write_files(directory, {**files, _FINGERPRINT_FILE: f"{_fingerprint(relations)}\n"})
 
 
@@ -68,15 +70,19 @@ def with_saved_decisions(relations: Relations, directory: Path) -> Relations:
 
 
 def _is_format_1(directory: Path) -> bool:
-    return (directory / "copy_reason.csv").exists() and not (directory / "copy.csv").exists()
+    if not (directory / "copy_reason.csv").exists():
+        return False
+    if (path := directory / _FINGERPRINT_FILE).exists():
+        return re.fullmatch("[0-9a-f]{64}", read_text(path).strip()) is not None
+    return not (directory / "copy.csv").exists()  # Soufflé writes no fingerprint.
 
 
 def _fingerprint(relations: Relations) -> str:
     digest = hashlib.sha256()
     for name in sorted(program_relations()):
         if rows := sorted(set(relations[name])):
-            digest.update(f"{name}\n{format_rows(relations.program.relation(name), rows)}".encode())
-    return digest.hexdigest()
+            digest.update(f"{name}\n{format_rows(relations.program.keyed(name), rows)}".encode())
+    return f"sha256:{digest.hexdigest()}"  # Format 1 has the digits alone.
 
 
 def _require_same_program(relations: Relations, directory: Path) -> None:

@@ -19,7 +19,7 @@ from support.commands import (
 )
 
 from bufferize.analysis.relations import main_program
-from bufferize.dump.folder import NEW_IN_FORMAT_2
+from bufferize.dump.folder import newer_inputs
 
 EXAMPLES = sorted(path.name for path in (ROOT / "facts").iterdir() if path.is_dir())
 
@@ -67,7 +67,7 @@ def test_a_dump_of_format_1_gets_the_facts_that_it_lacks_from_its_source(cli):
     cli("facts", case, "-o", "old", BOUNDARIES).ok()
     files, code = analyzed(cli, "old"), cli("rewrite", "old").ok()
     Path("old/format-version").write_text("1\n")
-    for name in NEW_IN_FORMAT_2:
+    for name in newer_inputs():
         Path(f"old/{name}.facts").unlink()
     assert cli("rewrite", "old", "--decisions", "out").ok().count("memref.copy") >= 1
     assert (analyzed(cli, "old"), cli("rewrite", "old").ok()) == (files, code)

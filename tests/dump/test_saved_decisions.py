@@ -106,9 +106,12 @@ def test_no_edit_changes_the_result(cli):
     assert set(results.values()) == {11, "refused"}
 
 
-def test_decisions_of_format_1_are_checked_without_their_fingerprint(cli):
+@pytest.mark.parametrize("has_own_copy", [False, True])
+def test_decisions_of_format_1_are_checked_without_their_fingerprint(cli, has_own_copy):
     code = rewrite(cli).ok()
     Path("out/copy.csv").unlink()
+    if has_own_copy:
+        Path("out/copy.csv").write_text("mine\n")
     Path("out/fingerprint").write_text("0" * 64)
     assert rewrite(cli).ok() == code
     Path("in.mlir").write_text(RUNNABLE)

@@ -189,7 +189,7 @@ class OpFacts:
 
 
 class Model:
-    """What one kind of op does to buffers. `emit.model.OpModel` adds how it is rewritten."""
+    """What one kind of op does to buffers. `emit.rewriter.OpModel` adds how it is rewritten."""
 
     replaceable = False
     """Whether a user may describe the op. That description is then taken in place of this model."""

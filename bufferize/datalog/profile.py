@@ -1,14 +1,22 @@
 """Grounds one group of relations at a time, and reports what each costs on standard error."""
 
 import os
+from collections.abc import Iterable
 from time import process_time
+from typing import Protocol
 
-from bufferize.datalog.clingo_engine import Grounder
 from bufferize.datalog.plan import Plan
+from bufferize.datalog.program import Rule
 from bufferize.datalog.strata import components
 
 
-def ground_and_report(grounder: Grounder, plan: Plan) -> None:
+class _Grounder(Protocol):
+    def add_facts(self, plan: Plan) -> None: ...
+    def add_rules(self, rules: Iterable[Rule]) -> None: ...
+    def count(self, name: str, arity: int) -> int: ...
+
+
+def ground_and_report(grounder: _Grounder, plan: Plan) -> None:
     start = process_time()
     grounder.add_facts(plan)
     costs = [(process_time() - start, sum(map(len, plan.facts.values())), "(facts)")]

@@ -15,7 +15,7 @@ from bufferize.datalog import numbers
 from bufferize.emit.converter import TypeConverter
 from bufferize.emit.decisions import Decisions
 from bufferize.emit.model import model_of
-from bufferize.facts import result_shape
+from bufferize.facts import Model, result_shape
 from bufferize.ir.layouts import cast_type, common_type, reshapes
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.outline import Outline
@@ -89,7 +89,7 @@ class BufferTypes:
     def window(self, source: int) -> Window[Size] | None:
         """Return the window of its host that a granted wish is for. None is all of it."""
         use, kind = self.uses[source], self.decisions.place[self.decisions.guest[source]].kind
-        return model_of(use.op).window(use, self) if kind in ("move", "embed") else None
+        return model_of(use.op, TypedModel).window(use, self) if kind in ("move", "embed") else None
 
     def window_shape(self, source: int) -> Shape:
         return self.operand(self.uses[source]).shape
@@ -132,7 +132,7 @@ class BufferTypes:
         decisions, use = self.decisions, self.uses[source]
         _, kind, host, _ = decisions.place[decisions.guest[source]]
         if kind == "target":
-            return model_of(use.op).target_type(use, self)
+            return model_of(use.op, TypedModel).target_type(use, self)
         if kind != "yield":
             # An op's result has the type of its destination, which spares a walk along the chain.
             is_result = kind == "overwrite"
@@ -194,5 +194,21 @@ class BufferTypes:
         return (
             self.inherited(value)
             if is_inner_argument
-            else model_of(op).buffer_type(op, value, self)
+            else model_of(op, TypedModel).buffer_type(op, value, self)
         )
+
+
+class TypedModel(Model):
+    """What `BufferTypes` asks of an op's model. `rewriter.OpModel` adds the rewrite."""
+
+    def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
+        """Return the memref type of a result or block argument, or None if it is not known yet."""
+        return types.inherited(value)
+
+    def target_type(self, source: Use, types: BufferTypes) -> MemRef:
+        """Return the type of the memory that `OpModel.target` gives."""
+        raise NotImplementedError
+
+    def window(self, source: Use, types: BufferTypes) -> Window[Size] | None:
+        """Return where the op puts an operand that it moves or embeds. None is the whole."""
+        return None

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from bufferize.analysis.relations import Rows
-from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.buffer_types import BufferTypes, TypedModel
 from bufferize.emit.constants import Constants
 from bufferize.emit.converter import TypeConverter
 from bufferize.emit.decisions import Decisions
@@ -67,7 +67,7 @@ class Rewriter:
             self._point = op.id
             for delayed in self._delayed.pop(op.id, ()):
                 self.build.before(op.handle, delayed.handle.location)
-                model_of(delayed).rewrite(delayed, self)
+                model_of(delayed, OpModel).rewrite(delayed, self)
             sealed = getattr(find_model(op.parent), "sealed", False)
             self.build.before((op.parent if sealed else op).handle, op.handle.location)
             self.storage.before_op(op)
@@ -80,7 +80,7 @@ class Rewriter:
             elif op.uses and (source := self.decisions.place_view.get(op.uses[0].id)):
                 self.replace(op, self.storage.place(source))
             elif op.id not in self._tensor_free:
-                model_of(op).rewrite(op, self)
+                model_of(op, OpModel).rewrite(op, self)
             for region in op.regions:
                 for block in region.blocks:
                     self._retype_arguments(block)
@@ -129,6 +129,10 @@ class Rewriter:
             self.build.restore(outside)
         return self._buffers[value]
 
+    def target(self, source: Use) -> Buffer:
+        """Return the memory that the op of `source` copies it into."""
+        return model_of(source.op, OpModel).target(source, self)
+
     def sizes(self, value: Value) -> list[Index]:
         """Return the sizes of a ranked value."""
         return [self._computed(size) for size in dims(value)]
@@ -175,7 +179,7 @@ class Rewriter:
                 shape = self.types.values[fill].type.shape
                 buffer = self.memory.cast(buffer, buffer.type._replace(shape=shape))
             self.memory.fill(
-                self.build.index(self._computed(model_of(op).scalar(op, self))), buffer
+                self.build.index(self._computed(model_of(op, OpModel).scalar(op, self))), buffer
             )
 
     def converted(self, use: Use, type: MemRef) -> Buffer:
@@ -345,3 +349,22 @@ class Rewriter:
     def finally_(self, step: Callable[[], None]) -> None:
         """Run `step` when all ops are rewritten."""
         self._last_steps.append(step)
+
+
+class OpModel(TypedModel):
+    """What one kind of op does to buffers, and how it is written on memrefs."""
+
+    sealed = False
+    """Whether the op's region admits no other ops, so that they are emitted in front of it."""
+
+    def rewrite(self, op: Op, rewriter: Rewriter) -> None:
+        """Emit the op on memrefs. `rewriter.buffer` has already copied what is not in place."""
+        raise NotImplementedError
+
+    def scalar(self, op: Op, rewriter: Rewriter) -> ir.Value:
+        """Return the element of a result that is `model_uniform`."""
+        raise NotImplementedError
+
+    def target(self, source: Use, rewriter: Rewriter) -> Buffer:
+        """Return the memory that the op copies `source` into, if that is `model_target`."""
+        raise NotImplementedError

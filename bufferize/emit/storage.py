@@ -4,28 +4,44 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from bufferize.datalog import numbers, pairs
-from bufferize.emit.emitter import Buffer
+from bufferize.emit.buffer_types import BufferTypes
+from bufferize.emit.decisions import Decisions
+from bufferize.emit.emitter import Buffer, Emitter
 from bufferize.emit.ledger import Cause, Cost
-from bufferize.emit.model import model_of
 from bufferize.emit.pooling import Pools
 from bufferize.ir.bindings import ir, items
-from bufferize.ir.builder import Index, move_regions, segment_sizes
+from bufferize.ir.builder import Builder, Index, move_regions, segment_sizes
 from bufferize.ir.layouts import cast_type
 from bufferize.ir.nodes import Op, Use, Value
+from bufferize.ir.shapes import Size
 from bufferize.ir.types import MemRef, guessed_bytes
 from bufferize.ir.window import Window
 
-if TYPE_CHECKING:
-    from bufferize.emit.rewriter import Rewriter
+
+class _Rewriter(Protocol):
+    """What `Storage` needs of the `Rewriter` that owns it."""
+
+    build: Builder
+    costs: list[Cost]
+    decisions: Decisions
+    memory: Emitter
+    types: BufferTypes
+
+    def buffer(self, use: Use) -> Buffer: ...
+    def computed(self, window: Window[Size]) -> Window[Index]: ...
+    def exists(self, value: Value) -> bool: ...
+    def holder(self, value: Value) -> Buffer: ...
+    def sizes(self, value: Value) -> list[Index]: ...
+    def target(self, source: Use) -> Buffer: ...
 
 
 class Storage:
     """A site is the id of a use or a value that needs a new buffer."""
 
-    def __init__(self, rewriter: Rewriter) -> None:
+    def __init__(self, rewriter: _Rewriter) -> None:
         self._rewriter = rewriter
         self._types = types = rewriter.types
         self._decisions = decisions = rewriter.decisions
@@ -141,7 +157,7 @@ class Storage:
         if kind == "yield":
             return rewriter.holder(types.values[decisions.rotation[host].dropped])
         if kind == "target":
-            return model_of(types.uses[source].op).target(types.uses[source], rewriter)
+            return rewriter.target(types.uses[source])
         return self.buffer(host)
 
     def before_op(self, op: Op) -> None:

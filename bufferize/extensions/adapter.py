@@ -4,8 +4,7 @@ from collections import defaultdict
 
 from bufferize.datalog import Row
 from bufferize.emit.buffer_types import BufferTypes
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.extensions.description import Description, Fault
 from bufferize.extensions.effects import Effects, OpInfo, Summary
 from bufferize.extensions.emission import Emission

@@ -2,8 +2,7 @@
 
 import re
 
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import splat_value
 from bufferize.ir.bindings import ir

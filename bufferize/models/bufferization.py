@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from bufferize.emit.buffer_types import BufferTypes
 from bufferize.emit.emitter import Buffer
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op, Use, Value, is_argument_of

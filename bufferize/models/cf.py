@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.builder import Builder
 from bufferize.ir.control import transfers

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.nodes import Op

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bufferize.emit.buffer_types import BufferTypes
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import MODELS, OpFacts, model
 from bufferize.ir.bindings import ir
 from bufferize.ir.control import transfers

@@ -1,8 +1,7 @@
 """`scf.forall` and the ops in its terminator."""
 
 from bufferize.emit.buffer_types import BufferTypes
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.builder import Index, move_regions, segment_sizes
 from bufferize.ir.nodes import Op, Use

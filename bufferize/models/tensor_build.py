@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from bufferize.emit.buffer_types import BufferTypes
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import is_inside, payload, terminator
 from bufferize.ir.bindings import ir

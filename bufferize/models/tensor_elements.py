@@ -1,7 +1,6 @@
 """Ops of the `tensor` dialect that read or write single elements, or ask for the shape."""
 
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Index

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from bufferize.emit.buffer_types import BufferTypes
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.bindings import items
 from bufferize.ir.builder import Index, mixed

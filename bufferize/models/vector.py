@@ -1,7 +1,6 @@
 """The `vector` dialect."""
 
-from bufferize.emit.model import OpModel
-from bufferize.emit.rewriter import Rewriter
+from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import element_type, read_access, splat_value, vector_shape
 from bufferize.ir.bindings import ir

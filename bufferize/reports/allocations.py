@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Container
 
+from bufferize.analysis.relations import Rows
 from bufferize.emit.pooling import Pools
 from bufferize.reports import words
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, Rows, ids, keyed
+from bufferize.reports.index import Index, ids, keyed
 from bufferize.reports.memory import final_owner
 from bufferize.reports.operands import OperandReasons
 from bufferize.reports.report import Cure, Note, Reason
 
-_KEYED = (
+RELATIONS = (
     "blocked",
     "input_kept",
     "input_needed",
@@ -21,8 +22,9 @@ _KEYED = (
     "spare_cause",
     "use_refilled",
     "yield_blocked",
+    "first_escapes",
+    "branch_shared",
 )
-RELATIONS = (*_KEYED, "first_escapes", "branch_shared")
 
 # By the `why` of `site_repeated`: the note at the loop, and why each run needs an allocation.
 _REPEATED = {
@@ -78,32 +80,38 @@ class AllocationReasons:
         self._operands = operands
         self._advisor = advisor
         self._packed = packed
-        self._rows = {name: keyed(sorted(rows[name])) for name in _KEYED}
+        self._blocked = keyed(rows["blocked"], tuple[str, int])
+        self._kept_inputs = keyed(rows["input_kept"], tuple[int, int])
+        self._input_needed = keyed(rows["input_needed"], tuple[int])
+        self._memory_returned = keyed(rows["memory_returned"], tuple[int])
+        self._site_repeated = keyed(rows["site_repeated"], tuple[int, str])
+        self._site_rotates = keyed(rows["site_rotates"], tuple[int, str])
+        self._spare_cause = keyed(rows["spare_cause"], tuple[str, int])
+        self._use_refilled = keyed(rows["use_refilled"], tuple[int])
+        self._yield_blocked = keyed(rows["yield_blocked"], tuple[int, str])
         self._escaping = ids(rows["first_escapes"])
         self._branches = ids(rows["branch_shared"])
         self._turns = Counter(final_owner(pools, site) for site in pools.owner)
         for site in pools.owner:
-            self._rows["memory_returned"][final_owner(pools, site)] += self._rows[
-                "memory_returned"
-            ][site]
+            self._memory_returned[final_owner(pools, site)] += self._memory_returned[site]
         self._hosts = {
-            row[1] for name in ("model_embeds", "model_moves") for row in index.rows(name)
+            row[1] for name in ("model_embeds", "model_moves") for row in index.numbers(name)
         }
-        self._updater = {index.value(use): use for use, _ in index.rows("model_updates")}
+        self._updater = {index.value(use): use for use, _ in index.numbers("model_updates")}
 
     def is_plain(self, site: int) -> bool:
         """Say whether an allocation serves one buffer once, and ends within its function."""
         is_shared = self._turns[site] or site in self._packed
-        return not (is_shared or site in self._escaping or self._rows["site_repeated"][site])
+        return not (is_shared or site in self._escaping or self._site_repeated[site])
 
     def new_buffer(self, goal: Goal) -> Reason:
         index, advisor, site = self._index, self._advisor, goal.subject
         op, name = index.op_name(site), index.produced(site)
         notes = [index.note("write", site, self._first_note(site))]
-        if site not in self._packed and (repeated := self._rows["site_repeated"][site]):
+        if site not in self._packed and (repeated := self._site_repeated[site]):
             loop, why = repeated[0]
             return self._repeated(site, loop, why, notes)
-        if returns := self._rows["memory_returned"][site]:
+        if returns := self._memory_returned[site]:
             notes.append(index.note("read", returns[0][0], "the buffer is returned here"))
             cure = advisor.options.bufferize_function_boundaries and (
                 advisor.option(goal, "out-params") or advisor.default_analysis(goal)
@@ -121,7 +129,7 @@ class AllocationReasons:
 
     def _first_note(self, site: int) -> str:
         text = "allocated here"
-        if self._rows["use_refilled"][site]:
+        if self._use_refilled[site]:
             text = "this fill is repeated in a new buffer"
         elif site in self._index.operands:
             text = "this only gives a shape, so a buffer is allocated"
@@ -135,7 +143,7 @@ class AllocationReasons:
         unshared = "no dead buffer of this type can be used again here"
         if index.holds("model_fresh", index.value(site)):
             return "asked", ", since the program asks for one", "alloc_tensor shares nothing", None
-        if kept := self._rows["input_kept"][site]:
+        if kept := self._kept_inputs[site]:
             read, home = kept[0]
             return self._input_kept(goal, read, home, notes)
         if site in self._branches:
@@ -148,7 +156,7 @@ class AllocationReasons:
             user = self._updater[fills[0]]
             notes.append(index.note("related", user, "this goes on in that buffer"))
             return index.op_name(user), f", which {index.op_name(user)} updates", unshared, None
-        if self._rows["use_refilled"][site]:
+        if self._use_refilled[site]:
             return "refill", ", since it starts from a shared fill", unshared, None
         if index.op_name(site) == "linalg.transpose":
             cure = None if self._turns[site] else self._advisor.option(goal, "optimize-for-memory")
@@ -162,8 +170,8 @@ class AllocationReasons:
         self, goal: Goal, read: int, home: int, notes: list[Note]
     ) -> tuple[str, str, str, Cure | None]:
         index, cure = self._index, None
-        whys = [why for why, _ in self._rows["blocked"][read] if why in _NOT_OVERWRITTEN]
-        if later := self._rows["input_needed"][read]:
+        whys = [why for why, _ in self._blocked[read] if why in _NOT_OVERWRITTEN]
+        if later := self._input_needed[read]:
             kind, what = "needed", "is needed afterwards"
             notes.append(index.note("read", index.near(later[0][0]), "the input is needed here"))
         elif whys:
@@ -185,7 +193,7 @@ class AllocationReasons:
         index = self._index
         note, since = _REPEATED[why]
         notes.append(index.note("related", loop, note))
-        for init, obstacle in self._rows["yield_blocked"][site][:1]:
+        for init, obstacle in self._yield_blocked[site][:1]:
             notes.append(index.note("related", init, "the loop does not recycle this buffer"))
             since = _NOT_RECYCLED.get(obstacle, since)
         op, name = index.op_name(site), index.produced(site)
@@ -194,8 +202,8 @@ class AllocationReasons:
 
     def spare(self, goal: Goal) -> Reason:
         index, advisor, site = self._index, self._advisor, goal.subject
-        init, how = self._rows["site_rotates"][site][0]
-        causes: dict[str, int] = dict(self._rows["spare_cause"][init])
+        init, how = self._site_rotates[site][0]
+        causes = dict(self._spare_cause[init])
         loop, new, old = index.op_name(init), index.produced(site), index.name(init)
         text = (
             "each iteration swaps this buffer with a spare one"

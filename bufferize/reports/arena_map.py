@@ -12,19 +12,28 @@ from bufferize.reports.report import Lifetime, Report, Spot
 _POSITION = re.compile(r":(\d+):(\d+)")
 
 
+def packed_sites(plan: Plan, report: Report, index: Index) -> set[int]:
+    """Return the sites of the allocations that are known to lie in an arena."""
+    ties = (k for _, tied in _tied_arenas(plan, report, index) for k in tied.values())
+    return {report.lifetimes[k].spot.point for k in ties}
+
+
 def arena_maps(plan: Plan, report: Report, index: Index) -> list[Json]:
     """A buffer's `lifetime` is an index into the report's, or None if that is not certain."""
-    types = {(item.spot.point, item.bytes): item.type for item in report.allocations}
-    kinds = [(life.function, types.get((life.spot.point, life.bytes))) for life in report.lifetimes]
     maps = []
-    for arena in plan.arenas:
-        tied = _ties(arena, report.lifetimes, kinds, index)
+    for arena, tied in _tied_arenas(plan, report, index):
         buffers = [
             vars(buffer) | {"place": buffer.place._asdict(), "lifetime": tied.get(k)}
             for k, buffer in enumerate(arena.buffers)
         ]
         maps.append(vars(arena) | {"buffers": buffers})
     return maps
+
+
+def _tied_arenas(plan: Plan, report: Report, index: Index) -> list[tuple[Arena, dict[int, int]]]:
+    types = {(item.spot.point, item.bytes): item.type for item in report.allocations}
+    kinds = [(life.function, types.get((life.spot.point, life.bytes))) for life in report.lifetimes]
+    return [(arena, _ties(arena, report.lifetimes, kinds, index)) for arena in plan.arenas]
 
 
 def _ties(

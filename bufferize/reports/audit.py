@@ -50,7 +50,7 @@ class Auditor:
             finding._replace(reasons=tuple(_with_mark_cure(finding, r) for r in finding.reasons))
             for finding in self._findings(self._checker.faults(), happens=True)
         ]
-        for value, stores in keyed(self._rows["store_in_way"]).items():
+        for value, stores in keyed(self._rows["store_in_way"], tuple[int]).items():
             if self._index.holds("model_loads", value):
                 reason = store_reason(self._index, self._advisor, value, stores[0][0], None)
                 found.append(self._finding(value, [reason]))

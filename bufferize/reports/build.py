@@ -5,15 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
+from bufferize.analysis.relations import Rows
 from bufferize.emit.driver import Rewritten
 from bufferize.emit.ledger import Cost
 from bufferize.ir.module import all_operations
 from bufferize.ir.types import MemRef, byte_size, element_bytes
 from bufferize.job import Job
 from bufferize.reports import causes, loops, memory, savings
-from bufferize.reports.arena_map import arena_maps
+from bufferize.reports.arena_map import packed_sites
 from bufferize.reports.cures import Advisor, heap_allocations
-from bufferize.reports.index import Index, Rows, ids
+from bufferize.reports.index import Index, ids
 from bufferize.reports.report import Arena, Group, Item, Lifetime, Report
 
 # What is not known until run time still needs a rank in the report.
@@ -56,9 +57,7 @@ def build_report(job: Job, index: Index, rewritten: Rewritten) -> Report:
         input_copies=on_memrefs["memref.copy"] + on_memrefs["linalg.copy"],
         input_allocations=on_memrefs["memref.alloc"],
     )
-    maps = arena_maps(plan, report, index) if plan else []
-    ties = [buffer["lifetime"] for arena in maps for buffer in arena["buffers"]]
-    packed = {report.lifetimes[tie].spot.point for tie in ties if tie is not None}
+    packed = packed_sites(plan, report, index) if plan else set()
     why = causes.Causes(index, rows, advisor, rewritten, packed)
     # Only so many cures are tried, so the costliest go first.
     entries.sort(key=lambda pair: (pair[1].kind != "copy", -pair[1].weight))

@@ -2,21 +2,23 @@
 
 from collections.abc import Container
 
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import numbers
 from bufferize.emit.driver import Rewritten
 from bufferize.emit.ledger import Cost
 from bufferize.reports import allocations, layouts, moves, operands
 from bufferize.reports.caps import with_cap
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, Rows, ids, keyed
+from bufferize.reports.index import Index, ids, keyed
 from bufferize.reports.report import Cure, Reason
 
-_KEYED = ("copy_reason", "copy_conflict", "store_in_way", "load_escapes", "use_refilled", "capped")
+_OWN = ("copy_reason", "copy_conflict", "store_in_way", "load_escapes", "use_refilled", "capped")
 RELATIONS = (
     *operands.RELATIONS,
     *moves.RELATIONS,
     *allocations.RELATIONS,
     *layouts.RELATIONS,
-    *_KEYED,
+    *_OWN,
 )
 
 
@@ -34,7 +36,12 @@ class Causes:
         self._index = index
         self._advisor = advisor
         self._out_of_place = ids(rows["out_of_place"])
-        self._rows = {name: keyed(sorted(rows[name])) for name in _KEYED}
+        self._copy_reason = keyed(rows["copy_reason"], tuple[str])
+        self._copy_conflict = keyed(rows["copy_conflict"], tuple[int, int, int])
+        self._store_in_way = keyed(rows["store_in_way"], tuple[int])
+        self._load_escapes = keyed(rows["load_escapes"], tuple[int])
+        self._use_refilled = keyed(rows["use_refilled"], tuple[int])
+        self._capped = keyed(rows["capped"], tuple[str, int, int])
         self._operands = operands.OperandReasons(index, rows, advisor)
         self._moves = moves.MoveReasons(index, rows, self._operands.chains, advisor)
         self._layouts = layouts.LayoutReasons(index, rows, self._operands.chains, advisor)
@@ -43,7 +50,9 @@ class Causes:
         )
         self._copied = {(c.cause, c.subject) for c in rewritten.costs if c.kind == "copy"}
         moved = {c.subject: c for c in rewritten.costs if c.cause == "move"}
-        self._unplaced = {row[4]: moved[row[0]] for row in rows["guest"] if row[0] in moved}
+        self._unplaced = {
+            row[4]: moved[row[0]] for row in numbers(rows["guest"]) if row[0] in moved
+        }
         self._known: dict[Goal, tuple[Reason, ...]] = {}
 
     def of(self, cost: Cost) -> tuple[Reason, ...]:
@@ -52,13 +61,13 @@ class Causes:
         goal = Goal(kind, cost.cause, cost.subject)
         if goal not in self._known:
             first, *others = self._reasons(cost, goal)
-            for cap in self._rows["capped"][cost.subject][:1]:
+            for cap in self._capped[cost.subject][:1]:
                 first = with_cap(self._index, first, *cap)
             self._known[goal] = (first, *others)
         return self._known[goal]
 
     def _reasons(self, cost: Cost, goal: Goal) -> tuple[Reason, ...]:
-        index, rows, subject = self._index, self._rows, cost.subject
+        index, subject = self._index, cost.subject
         match cost.cause:
             case "move":
                 return (self._moves.of(goal),)
@@ -70,15 +79,15 @@ class Causes:
                 return (self._allocations.spare(goal),)
         if cost.source is not None and cost.cause != "operand":
             return (self._layouts.of(cost, goal),)
-        whys = [why for (why,) in rows["copy_reason"][subject]]
+        whys = [why for (why,) in self._copy_reason[subject]]
         if not whys and subject in self._out_of_place:
             return (self._given(subject),)
         blank = subject not in index.operands or index.holds(
             "model_undefined", index.value(subject)
         )
-        if not whys or rows["use_refilled"][subject] or (blank and whys == ["shared destination"]):
+        if not whys or self._use_refilled[subject] or (blank and whys == ["shared destination"]):
             return self._new_buffer(goal)
-        return self._operands.of(subject, whys, rows["copy_conflict"][subject], goal)
+        return self._operands.of(subject, whys, self._copy_conflict[subject], goal)
 
     def _new_buffer(self, goal: Goal) -> tuple[Reason, ...]:
         """A buffer that is there only to be copied to its place has the reasons of that copy."""
@@ -105,9 +114,9 @@ class Causes:
             message = f"the memref behind {name} may be stored to while {name} is needed"
             cure = needed(f"{name} must not change with it")
             return cure.reason("memref-stored", message, notes, root=value)
-        if stores := self._rows["store_in_way"][value]:
+        if stores := self._store_in_way[value]:
             return store_reason(index, self._advisor, value, stores[0][0], goal)
-        if escapes := self._rows["load_escapes"][value]:
+        if escapes := self._load_escapes[value]:
             notes.append(index.note("read", escapes[0][0], "from here on, a store could change it"))
             message = f"{name} shows a global that is stored to, and goes on under another name"
             cure = needed(f"the rules do not follow {name} past {index.at(escapes[0][0])}")

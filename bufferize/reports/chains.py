@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from bufferize.reports.index import Index, Row
+from bufferize.datalog import Row
+from bufferize.reports.index import Index
 from bufferize.reports.report import Link
 
 # An edge into or out of a function may come from another call, and one at an out-of-place operand

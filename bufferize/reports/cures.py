@@ -26,8 +26,11 @@ from bufferize.reports.report import Cure, Remedy
 _MOST_REORDERINGS = 8
 """Each costs a compile. Later ones are offered on the strength of their preconditions alone."""
 
+_Changes = dict[str, Any]
+"""Keyword arguments of `Options`."""
+
 _IDENTITY = "identity-layout-map"
-_OPTIONS: dict[Remedy, tuple[dict[str, Any], str]] = {
+_OPTIONS: dict[Remedy, tuple[_Changes, str]] = {
     "function-boundaries": (
         {"bufferize_function_boundaries": True},
         "pass 'bufferize-function-boundaries', so that arguments and call results can be written",
@@ -58,7 +61,7 @@ _DEFAULT_ANALYSIS = {
     "no_analysis_func_filter": (),
 }
 # A trial must not call the user's callbacks again, and needs no frees and no proof.
-_UNTRIED: dict[str, Any] = {
+_UNTRIED: _Changes = {
     "allocation_fn": None,
     "deallocation_fn": None,
     "memcpy_fn": None,
@@ -128,11 +131,11 @@ class Advisor:
         text = f"drop {names}, so that the default analysis decides"
         return goal and self._option(goal, "default-analysis", _DEFAULT_ANALYSIS, text)
 
-    def _changes(self, wanted: dict[str, Any]) -> dict[str, Any]:
+    def _changes(self, wanted: _Changes) -> _Changes:
         return {k: value for k, value in wanted.items() if getattr(self.options, k) != value}
 
     def _option(
-        self, goal: Goal | None, remedy: Remedy, wanted: dict[str, Any], text: str
+        self, goal: Goal | None, remedy: Remedy, wanted: _Changes, text: str
     ) -> Cure | None:
         if not self._changes(wanted):
             return None
@@ -254,7 +257,7 @@ class Advisor:
             self._trials[key] = None if rewritten is None else _tally(rewritten.costs)
         return self._trials[key]
 
-    def _run(self, changes: dict[str, Any], edited: Outline | None = None) -> Rewritten | None:
+    def _run(self, changes: _Changes, edited: Outline | None = None) -> Rewritten | None:
         """Return None if the change is refused."""
         job, module = self._job, edited.module if edited else None
         try:
@@ -270,7 +273,7 @@ def _give_up_arguments(outline: Outline) -> None:
     for function in (op for op in outline.ops if op.name == "func.func" and has_body(op)):
         without_argument_attributes(function, (ACCESS,))
         entry = function.regions[0].blocks[0]
-        lists: Sequence[dict[str, Any]] = [
+        lists: Sequence[dict[str, ir.Attribute]] = [
             argument_attributes(function, k) for k in range(len(entry.handle.arguments))
         ]
         for argument in entry.arguments:

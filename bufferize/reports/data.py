@@ -1,10 +1,8 @@
 """Reports and audits as JSON values. docs/explain.md and docs/audit.md describe the fields."""
 
-from typing import Any
-
 from bufferize.reports.report import Audit, Finding, Item, Reason, Report, Spot, static_bytes
 
-Json = dict[str, Any]
+Json = dict[str, object]
 
 
 def report_data(report: Report) -> Json:

@@ -2,29 +2,29 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import Row, numbers, pairs, typed
 from bufferize.errors import Place
 from bufferize.reports.report import Note, Spot
 
-Row = tuple[Any, ...]
-"""Reports group many relations in one table, so their cells have no static type."""
-Rows = Mapping[str, Sequence[Row]]
+_Rest = TypeVar("_Rest", bound=Row)
 
 
-def keyed(rows: Iterable[Row]) -> defaultdict[int, list[Row]]:
-    """Group rows by their first column, which is left out."""
+def keyed(rows: Sequence[Row], rest: type[_Rest]) -> defaultdict[int, list[_Rest]]:
+    """Group rows by their first column, which is left out. `rest` is the type of the others."""
     groups = defaultdict(list)
-    for row in rows:
-        groups[row[0]].append(row[1:])
+    for row, others in zip(rows, typed([row[1:] for row in rows], rest), strict=True):
+        groups[int(row[0])].append(others)
     return groups
 
 
 def ids(rows: Iterable[Row]) -> set[int]:
     """Return the first column."""
-    return {row[0] for row in rows}
+    return {int(row[0]) for row in rows}
 
 
 class Index:
@@ -33,34 +33,43 @@ class Index:
     def __init__(self, facts: Rows, file: str) -> None:
         self.facts = facts
         self.file = file
-        self.op_names: dict[int, str] = {row[0]: row[1] for row in self.rows("op")}
-        self.operands: dict[int, int] = {use: value for use, _, value in self.rows("operand")}
-        self.uses_of = keyed((op, use) for use, op, _ in sorted(self.rows("operand")))
-        self.results_of = keyed((op, value) for value, op in sorted(self.rows("result")))
-        self._views: dict[int, int] = dict(self.rows("model_view"))
-        self.names: dict[int, str] = dict(self.rows("value_name"))
-        self.places = {row[0]: Place(*row[1:]) for row in self.rows("source_place")}
-        self.blocks: dict[int, int] = {row[0]: row[2] for row in self.rows("op")}
-        self.arguments: dict[int, int] = dict(self.rows("block_argument"))
-        self._block_ops: dict[int, int] = {row[0]: row[2] for row in self.rows("block")}
+        self._op_rows = ops = typed(self.rows("op"), tuple[int, str, int, int])
+        operands, results = self.numbers("operand"), self.numbers("result")
+        self.op_names = {op: name for op, name, _, _ in ops}
+        self.operands = pairs(operands, 2)
+        self.uses_of = keyed([(op, use) for use, op, _ in sorted(operands)], tuple[int])
+        self.results_of = keyed([(op, value) for value, op in sorted(results)], tuple[int])
+        self._views = pairs(self.rows("model_view"))
+        self.names = self._texts("value_name")
+        places = typed(self.rows("source_place"), tuple[int, str, int, int])
+        self.places = {row[0]: Place(*row[1:]) for row in places}
+        self.blocks = pairs(ops, 2)
+        self.arguments = pairs(self.rows("block_argument"))
+        self._block_ops = pairs(self.rows("block"), 2)
         self.regioned = set(self._block_ops.values())
-        self._updates = keyed(self.rows("model_updates"))
-        self._ops: dict[int, int] = {
-            **{use: op for use, op, _ in self.rows("operand")},
-            **dict(self.rows("result")),
+        self._updates = keyed(self.rows("model_updates"), tuple[int])
+        self._ops = {
+            **pairs(operands),
+            **pairs(results),
             **{value: self._block_ops[block] for value, block in self.arguments.items()},
         }
-        self._origins: dict[int, str] = dict(self.rows("op_origin"))
-        self._functions: dict[int, str] = dict(self.rows("function"))
-        self._types: dict[int, str] = dict(self.rows("value_type"))
+        self._origins = self._texts("op_origin")
+        self._functions = self._texts("function")
+        self.types = self._texts("value_type")
         self._sizes = {type: int(size) for type, size in self.rows("type_bytes")}
-        self._sets: dict[str, set[int]] = {
-            relation: {use for _, _, use in self.rows(relation)}
+        self._sets = {
+            relation: {use for _, _, use in self.numbers(relation)}
             for relation in ("function_return", "call_operand")
         }
 
     def rows(self, relation: str) -> Sequence[Row]:
         return self.facts.get(relation, ())
+
+    def numbers(self, relation: str) -> Sequence[tuple[int, ...]]:
+        return numbers(self.rows(relation))
+
+    def _texts(self, relation: str) -> dict[int, str]:
+        return dict(typed(self.rows(relation), tuple[int, str]))
 
     def holds(self, relation: str, point: int) -> bool:
         """Say whether an input relation has a row about `point`."""
@@ -81,15 +90,15 @@ class Index:
 
     @cached_property
     def _ends(self) -> dict[int, int]:
-        return {end: op for op, _, _, end in self.rows("op")}
+        return {end: op for op, _, _, end in self._op_rows}
 
     @cached_property
     def _ordered(self) -> list[int]:
         return sorted(self.op_names)
 
     @cached_property
-    def _takers(self) -> defaultdict[int, list[Row]]:
-        return keyed((value, use) for use, value in self.operands.items())
+    def _takers(self) -> defaultdict[int, list[tuple[int, ...]]]:
+        return keyed([(value, use) for use, value in self.operands.items()], tuple[int])
 
     def readers(self, value: int) -> list[int]:
         """Return the uses of `value` that need more than its shape."""
@@ -116,7 +125,7 @@ class Index:
 
     def bytes(self, point: int) -> int | None:
         """Return the size of a value or an operand. A slice counts only its window."""
-        return self._sizes.get(self._types.get(self.value(self._views.get(point, point)), ""))
+        return self._sizes.get(self.types.get(self.value(self._views.get(point, point)), ""))
 
     def enclosing(self, point: int) -> Iterator[int]:
         """Yield the op of a point, and then the ops around it."""

@@ -2,10 +2,12 @@
 
 from itertools import islice
 
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import pairs
 from bufferize.emit.ledger import Cost
 from bufferize.reports.chains import Chains
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, Rows, keyed
+from bufferize.reports.index import Index, keyed
 from bufferize.reports.report import Link, Reason, Remedy
 
 RELATIONS = ("layout_origin", "there_unless")
@@ -30,9 +32,9 @@ class LayoutReasons:
         self._index = index
         self._chains = chains
         self._advisor = advisor
-        self._detours: dict[int, int] = dict(sorted(rows["there_unless"]))
-        self._origins = keyed(sorted(rows["layout_origin"]))
-        for value, type in index.rows("value_type"):
+        self._detours = pairs(rows["there_unless"])
+        self._origins = keyed(rows["layout_origin"], tuple[str])
+        for value, type in index.types.items():
             if type.startswith("tensor<*"):  # No rule can look inside a type.
                 self._origins[value].append(("unranked",))
 

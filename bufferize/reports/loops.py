@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping
 
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import pairs
 from bufferize.ir.nodes import Op, constant_integer
 from bufferize.ir.types import Extent, extents
-from bufferize.reports.index import Index, Rows
+from bufferize.reports.index import Index, ids
 from bufferize.reports.report import Loop
 
 RELATIONS = ("op_repeats",)
@@ -17,9 +19,9 @@ class Loops:
     def __init__(self, index: Index, rows: Rows, ops: Mapping[int, Op]) -> None:
         self._index = index
         self._ops = ops
-        self._repeats = {op for (op,) in rows["op_repeats"]}
-        ends: dict[int, int] = dict(index.rows("block_terminator"))
-        cycles = sorted(index.rows("block_cycle"))
+        self._repeats = ids(rows["op_repeats"])
+        ends = pairs(index.rows("block_terminator"))
+        cycles = sorted(index.numbers("block_cycle"))
         # A loop made of branches is shown by its last branch that has a place.
         last = {
             first: ends[block] for block, first, _ in cycles if ends.get(block, 0) in index.op_names

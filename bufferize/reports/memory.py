@@ -1,8 +1,10 @@
 """The memory that each value is in, and how long each allocation is needed, as it was emitted."""
 
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import numbers, typed
 from bufferize.emit.ledger import Cost
 from bufferize.emit.pooling import Pools
-from bufferize.reports.index import Index, Rows
+from bufferize.reports.index import Index
 
 RELATIONS = ("point_memory", "memory_span", "site_rotates")
 
@@ -19,14 +21,19 @@ class Memory:
 
     def __init__(self, index: Index, rows: Rows, pools: Pools) -> None:
         self._index = index
-        self.owners = {point: final_owner(pools, home) for point, home in rows["point_memory"]}
+        self.owners = {
+            point: final_owner(pools, home) for point, home in numbers(rows["point_memory"])
+        }
         self._spans = dict(pools.spans)
-        for home, first, last in rows["memory_span"]:
+        for home, first, last in numbers(rows["memory_span"]):
             owner = final_owner(pools, home)
             earliest, latest = self._spans.get(owner, (first, last))
             self._spans[owner] = min(earliest, first), max(latest, last)
         self._before = pools.before
-        self._rotated = {site: index.op(init) for site, init, _ in rows["site_rotates"]}
+        self._rotated = {
+            site: index.op(init)
+            for site, init, _ in typed(rows["site_rotates"], tuple[int, int, str])
+        }
 
     def emitted_at(self, cost: Cost) -> int:
         """Return the op in front of which a copy or an allocation stands, as far as loops go."""

@@ -1,8 +1,10 @@
 """Put into words why an op copies its operand somewhere: the rows of `blocked`."""
 
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import pairs, typed
 from bufferize.reports.chains import Chains
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, Rows, keyed
+from bufferize.reports.index import Index, keyed
 from bufferize.reports.report import Cure, Link, Reason
 
 RELATIONS = ("blocked", "guest", "wish", "move_hindered", "staged")
@@ -152,14 +154,15 @@ class MoveReasons:
         self._index = index
         self._chains = chains
         self._advisor = advisor
-        self._blocked = keyed(sorted(rows["blocked"]))
-        self._homes: dict[int, int] = {row[0]: row[4] for row in rows["guest"]}
-        self._wishes = {source: (kind, place) for source, kind, place in rows["wish"]}
-        self._hindered = keyed(rows["move_hindered"])
-        self._staged: dict[int, int] = dict(sorted(rows["staged"]))
-        born = {window: point for window, _, point in index.rows("window")}
-        self._window_born = {use: born.get(part, 0) for use, part in index.rows("model_window")}
-        self._place_born = {use: point for use, _, point in index.rows("model_place")}
+        self._blocked = keyed(rows["blocked"], tuple[str, int])
+        self._homes = pairs(rows["guest"], 4)
+        wishes = typed(rows["wish"], tuple[int, str, int])
+        self._wishes = {source: (kind, place) for source, kind, place in wishes}
+        self._hindered = keyed(rows["move_hindered"], tuple[int])
+        self._staged = pairs(rows["staged"])
+        born = pairs(index.rows("window"), 2)
+        self._window_born = {use: born.get(part, 0) for use, part in index.numbers("model_window")}
+        self._place_born = pairs(index.rows("model_place"), 2)
 
     def of(self, goal: Goal) -> Reason:
         index, source = self._index, goal.subject

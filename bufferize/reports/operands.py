@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import numbers, pairs
 from bufferize.reports.chains import Chains
 from bufferize.reports.cures import Advisor, Goal, needed
-from bufferize.reports.index import Index, Row, Rows, ids, keyed
+from bufferize.reports.index import Index, ids, keyed
 from bufferize.reports.report import Cure, Note, Reason
 
 RELATIONS = (
@@ -15,6 +17,9 @@ RELATIONS = (
     "use_exposes",
     "op_rejected",
 )
+
+Conflict = tuple[int, int, int]
+"""A definition, a write and a read."""
 
 _ORDER = ("no analysis", "read-only", "parallel", "conflict", "written twice", "exposed")
 
@@ -54,15 +59,19 @@ class OperandReasons:
         self._index = index
         self._advisor = advisor
         self._overwrites = "overwrites" if happens else "would overwrite"
-        self._frozen = keyed(rows["frozen_origin"])
-        self._parallel: dict[int, int] = dict(rows["use_parallel"])
-        self._exposures = {index.value(use): use for (use,) in rows["use_exposes"]}
+        self._frozen = keyed(rows["frozen_origin"], tuple[str])
+        self._parallel = pairs(rows["use_parallel"])
+        self._exposures = {index.value(use): use for (use,) in numbers(rows["use_exposes"])}
         self._filtered = {op for op, why in rows["op_rejected"] if why == "filter"}
 
     def of(
-        self, use: int, reasons: Sequence[str], conflicts: Sequence[Row], goal: Goal | None = None
+        self,
+        use: int,
+        reasons: Sequence[str],
+        conflicts: Sequence[Conflict],
+        goal: Goal | None = None,
     ) -> tuple[Reason, ...]:
-        """`conflicts` holds the (definition, write, read) of each conflict of `use`."""
+        """`conflicts` are those of `use`."""
         known = [reason for reason in _ORDER if reason in reasons]
         if not known and "shared destination" in reasons:
             return (self._displaced(use),)
@@ -95,7 +104,7 @@ class OperandReasons:
             return index.note("write", write, f"a write through this view {self._overwrites} it")
         return index.note("write", write, "this may write it, for all that is known")
 
-    def _conflict(self, use: int, conflicts: Sequence[Row], goal: Goal | None) -> Reason:
+    def _conflict(self, use: int, conflicts: Sequence[Conflict], goal: Goal | None) -> Reason:
         index = self._index
         # The last read is the one that keeps the old contents longest.
         definition, write, read = max(conflicts, key=lambda row: (row[1] == use, row[2], -row[1]))
@@ -128,7 +137,7 @@ class OperandReasons:
         )
 
     def _conflict_cure(
-        self, use: int, conflicts: Sequence[Row], write: int, read: int, goal: Goal | None
+        self, use: int, conflicts: Sequence[Conflict], write: int, read: int, goal: Goal | None
     ) -> Cure:
         index, value = self._index, self._index.value(use)
         old, new = index.name(read), index.produced(write)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from bufferize.analysis.relations import Rows
+from bufferize.datalog import numbers, pairs, typed
 from bufferize.emit.driver import Rewritten
 from bufferize.emit.pooling import Pools
-from bufferize.reports.index import Index, Rows
+from bufferize.reports.index import Index
 from bufferize.reports.memory import final_owner
 from bufferize.reports.report import Saving
 
@@ -67,12 +69,12 @@ def find_savings(index: Index, rows: Rows, rewritten: Rewritten) -> tuple[Saving
 
 def _substitutes(index: Index, rows: Rows) -> Iterator[_Choice]:
     name, new, at = index.name, index.produced, index.at
-    for use, fill in rows["use_refilled"]:
+    for use, fill in numbers(rows["use_refilled"]):
         text = f"{new(use)} starts from a new fill like {name(fill)}, not from a copy"
         yield "refill", use, fill, text
     redirected = set(rows["use_redirected"])
-    prefixes = {use: is_first for use, _, is_first in index.rows("model_prefix")}
-    for use, value in rows["use_substituted"]:
+    prefixes = pairs(index.rows("model_prefix"), 2)
+    for use, value in numbers(rows["use_substituted"]):
         if (use, value) in redirected:
             text = f"{new(use)} is cut from the carried {name(value)}, so {name(use)} is dead"
             yield "redirection", use, value, text
@@ -81,18 +83,18 @@ def _substitutes(index: Index, rows: Rows) -> Iterator[_Choice]:
             yield "restacking", use, value, text
         elif prefixes[use]:
             yield "prefix", value, use, f"{at(use)} takes {name(value)} in place of its parts"
-    for source, write, result in rows["use_relayed"]:
+    for source, write, result in numbers(rows["use_relayed"]):
         yield "relay", write, source, f"{name(result)} is a view of {name(source)}"
-    for write, source in rows["transpose_viewed"]:
+    for write, source in numbers(rows["transpose_viewed"]):
         yield "transposed view", write, source, f"{new(write)} is a view of {name(source)}"
-    for write, _, op in rows["broadcast_delayed"]:
+    for write, _, op in numbers(rows["broadcast_delayed"]):
         yield "delayed broadcast", write, op, f"{new(write)} is computed just before {at(op)}"
 
 
 def _places(index: Index, rows: Rows, copied: set[int]) -> Iterator[_Choice]:
     name, new, at = index.name, index.produced, index.at
     named = set()
-    for source, kind, place in rows["wish"]:
+    for source, kind, place in typed(rows["wish"], tuple[int, str, int]):
         is_result = kind == "target" and index.holds("function_return", source)
         if is_result or kind == "arm":
             named.add(source)
@@ -100,22 +102,22 @@ def _places(index: Index, rows: Rows, copied: set[int]) -> Iterator[_Choice]:
             yield "donation", source, place, f"{name(source)} lies in the donated {name(place)}"
         elif is_result and source not in copied:
             yield "out-parameter", source, source, f"{name(source)} lies in its out-parameter"
-    for site, source, _ in rows["site_placed"]:
+    for site, source, _ in numbers(rows["site_placed"]):
         if source not in named:
             yield "placement", site, source, f"{new(site)} is built where {at(source)} puts it"
-    for value, _ in rows["branch_shared"]:
+    for value, _ in typed(rows["branch_shared"], tuple[int, str]):
         text = f"all arms of {at(value)} leave {name(value)} in one buffer"
         yield "shared branch", value, index.op(value), text
 
 
 def _turns(index: Index, rows: Rows, pools: Pools) -> Iterator[_Choice]:
     new = index.produced
-    for site, read in rows["site_overwrites"]:
+    for site, read in numbers(rows["site_overwrites"]):
         yield "overwrite", site, read, f"{new(site)} overwrites its dead input {index.name(read)}"
     for site in pools.owner:
         owner = final_owner(pools, site)
         yield "reuse", site, owner, f"{new(site)} takes the memory allocated for {new(owner)}"
-    for site, init, how in rows["site_rotates"]:
+    for site, init, how in typed(rows["site_rotates"], tuple[int, int, str]):
         yield "rotation", site, init, f"{new(site)} is computed {_ROTATIONS[how]}"
     for site, loop in pools.before.items():
         if site not in pools.owner:

@@ -48,8 +48,9 @@ class _Folder:
         if len(text) <= _LONGEST_TEXT:
             return [text]
         kept = _LONGEST_TEXT // 10
-        fold: Json = {"length": len(text) - 2 * kept}
-        if fold["length"] <= self._room:
-            self._room -= fold["length"]
+        length = len(text) - 2 * kept
+        fold: Json = {"length": length}
+        if length <= self._room:
+            self._room -= length
             fold["folded"] = text[kept:-kept]
         return [text[:kept], fold, text[-kept:]]

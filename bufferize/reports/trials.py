@@ -1,12 +1,13 @@
 """Run rules/spec on given decisions, and on each out-of-place operand tried in place."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bufferize.analysis.relations import Relations, with_outside_decisions
-from bufferize.datalog import evaluate_built_in
-from bufferize.reports.index import Row, Rows, ids, keyed
+from bufferize.analysis.relations import Relations, Rows, with_outside_decisions
+from bufferize.datalog import Row, evaluate_built_in, numbers, pairs, typed
+from bufferize.reports.index import ids, keyed
+from bufferize.reports.operands import Conflict
 
 _WANTED = ("violation", "violated_read")
 
@@ -15,7 +16,7 @@ class Verdict(NamedTuple):
     """The reasons of `violation`, and the rows of `violated_read`, that concern one operand."""
 
     reasons: list[str]
-    conflicts: list[Row]
+    conflicts: list[Conflict]
 
 
 class Checker:
@@ -30,7 +31,7 @@ class Checker:
     ) -> None:
         self._relations = relations
         self._out_of_place = set(out_of_place)
-        facts: Rows = relations.facts
+        facts = relations.facts
         options = [row for row in facts["option"] if row[0] != "analysis-heuristic"]
         heuristic = "bottom-up" if as_upstream else "default"
         self._facts = {
@@ -42,9 +43,11 @@ class Checker:
             "copy_reason": [],
             "copy_conflict": [],
         }
-        self._operands = {use: value for use, _, value in facts.get("operand", ())}
+        self._operands = pairs(facts.get("operand", ()), 2)
 
-    def derive(self, names: Iterable[str], tried: Collection[int] = (), **given: list[Row]) -> Rows:
+    def derive(
+        self, names: Iterable[str], tried: Collection[int] = (), **given: Sequence[Row]
+    ) -> Rows:
         """Return relations under these decisions, but with the uses `tried` in place."""
         copies = [(use,) for use in sorted(self._out_of_place.difference(tried))]
         facts = {**self._facts, "out_of_place": copies, **given}
@@ -64,9 +67,9 @@ class Checker:
         """Return what is wrong with each in-place write."""
         found = self.derive([*_WANTED, "write_idle"])
         idle = ids(found["write_idle"])
-        conflicts = keyed((row[1], *row) for row in found["violated_read"])
+        conflicts = keyed([(row[1], *row) for row in found["violated_read"]], tuple[int, int, int])
         verdicts: dict[int, Verdict] = {}
-        for reason, write in found["violation"]:
+        for reason, write in typed(found["violation"], tuple[str, int]):
             if reason != "conflict" or write not in idle:
                 verdicts.setdefault(write, Verdict([], conflicts[write])).reasons.append(reason)
         return verdicts
@@ -74,10 +77,9 @@ class Checker:
     def sure_verdicts(self) -> dict[int, Verdict]:
         """Return some of what `tried_verdicts` would, from a single run."""
         found = self.derive(["sure_conflict", "sure_read_only"])
-        verdicts = {
-            use: Verdict(["conflict"], rows) for use, rows in keyed(found["sure_conflict"]).items()
-        }
-        for (use,) in found["sure_read_only"]:
+        conflicts = keyed(found["sure_conflict"], tuple[int, int, int])
+        verdicts = {use: Verdict(["conflict"], rows) for use, rows in conflicts.items()}
+        for (use,) in numbers(found["sure_read_only"]):
             verdicts.setdefault(use, Verdict([], [])).reasons.append("read-only")
         return verdicts
 
@@ -91,10 +93,10 @@ class Checker:
         verdicts: defaultdict[int, Verdict] = defaultdict(lambda: Verdict([], []))
         for trying in _rounds(self._suspects(uses, known), touched):
             found = self.derive(_WANTED, set(trying.values()))
-            for reason, write in set(found["violation"]) - known:
+            for reason, write in set(typed(found["violation"], tuple[str, int])) - known:
                 if use := trying.get(set_of[self._operands[write]]):
                     verdicts[use].reasons.append(reason)
-            for row in sorted(set(found["violated_read"]) - known):
+            for row in sorted(set(typed(found["violated_read"], tuple[int, int, int])) - known):
                 if use := trying.get(set_of[self._operands[row[1]]]):
                     verdicts[use].reasons.append("conflict")
                     verdicts[use].conflicts.append(row)
@@ -106,21 +108,21 @@ class Checker:
         new = {*found["violation"], *found["violated_read"]} - known
         moved = self._out_of_place.difference(uses)
         set_of = self._sets(found["would_alias"], moved)
-        troubled = {set_of[self._operands[row[1]]] for row in new}
+        troubled = {set_of[self._operands[int(row[1])]] for row in new}
         return [use for use in sorted(uses) if set_of[self._operands[use]] in troubled]
 
     def _sets(self, edges: Iterable[Row], moved: Collection[int]) -> dict[int, int]:
         """Return alias sets that reach across calls, as a decision's effects do."""
         taken = [(source, use, value) for source, use, value, _ in edges if use not in moved]
-        return dict(self.derive(["alias_set"], alias_edge=taken)["alias_set"])
+        return pairs(self.derive(["alias_set"], alias_edge=taken)["alias_set"])
 
     def _alias_sets(
-        self, edges: Collection[Row], uses: Collection[int]
+        self, edges: Sequence[Row], uses: Collection[int]
     ) -> tuple[dict[int, int], dict[int, set[int]]]:
         """Return the set of each value, and the sets that each of `uses` would merge."""
         set_of = self._sets(edges, self._out_of_place)
         touched = {use: {set_of[self._operands[use]]} for use in uses}
-        for _, use, value, _ in edges:
+        for _, use, value, _ in typed(edges, tuple[int, int, int, str]):
             if use in touched:
                 touched[use].add(set_of[value])
         return set_of, touched

@@ -198,7 +198,7 @@ def copy(walk: Walk, op: Op) -> None:
     if source.place is not target.place:
         point = write(walk, target)
         walk.trace.copies.append((point, source.place, target.place))
-        walk.trace.add("access", point, source.place)
+        walk.trace.typed.access.append((point, source.place))
         walk.trace.add("separate", point, source.place, target.place, 1)
         walk.copied(source.place, target.place)
 

@@ -35,7 +35,7 @@ def enter(walk: Walk, source: Op, output: Op) -> None:
         is_writable = not twins.is_tensor(twin) and "write" in _access(source, value.index)
         kind = "unknown" if memory.is_named(value) else "argument" if is_writable else "read-only"
         buffer = walk.root(kind, twin)
-        walk.trace.add("parameter", output.id, value.index, buffer.place.root)
+        walk.trace.typed.parameter.append((output.id, value.index, buffer.place.root))
         name_argument(walk, value, buffer)
         if kind == "argument":
             walk.tensor(value).version.home = buffer.place
@@ -53,7 +53,7 @@ def _enter_out_params(walk: Walk, arguments: list[Value]) -> None:
             out = arguments[holder]
             shape = _result_shape(walk, results.get(index), arguments, out)
             buffer = walk.output[out] = walk.root("argument", out)._replace(shape=shape)
-            walk.trace.add("parameter", walk.function.id, holder, buffer.place.root)
+            walk.trace.typed.parameter.append((walk.function.id, holder, buffer.place.root))
 
 
 def name_argument(walk: Walk, value: Value, buffer: Buffer) -> None:
@@ -91,7 +91,7 @@ def leave(walk: Walk, source: Op, output: Op) -> None:
     workspaces.leave(walk, source)
     point = walk.trace.tick()
     walk.trace.rows["returns"] += [(point, output.parent.id, *result) for result in end]
-    walk.trace.add("name_access", point, 0, walk.programs.outside.whole)
+    walk.trace.typed.name_access.append((point, 0, walk.programs.outside.whole))
 
 
 def _is_given_room(walk: Walk, result: Tensor, buffer: Buffer) -> None:
@@ -194,9 +194,11 @@ def call(walk: Walk, source: Op, output: Op) -> None:
             buffer = walk.root("read-only" if twins.is_tensor(theirs) else "result", theirs)
             shape = _result_shape(walk, result, operands, theirs)
             buffer = walk.output[theirs] = buffer._replace(shape=shape)
-            trace.add("call_result", point, callee.id * bool(point), ours.index, buffer.place.root)
+            trace.typed.call_result.append(
+                (point, callee.id * bool(point), ours.index, buffer.place.root)
+            )
             for operand in () if point else given.values():
-                trace.add("root_within", buffer.place.root, operand.place)
+                trace.typed.root_within.append((buffer.place.root, operand.place))
         if memory.is_named(ours):
             walk.source[ours] = twins.unknown_name(walk, source, buffer)
             trace.created.append((trace.tick(), walk.name(ours), buffer.place))
@@ -212,16 +214,16 @@ def call(walk: Walk, source: Op, output: Op) -> None:
 def _call_inside(walk: Walk, source: Op, callee: Op, given: dict[int, Buffer]) -> int:
     trace = walk.trace
     point = trace.tick()
-    trace.add("call", point, callee.id)
+    trace.typed.call.append((point, callee.id))
     for index, buffer in given.items():
-        trace.add("call_argument", point, index, buffer.place)
+        trace.typed.call_argument.append((point, index, buffer.place))
     meanings = {use.index: walk.source[use.value] for use in source.uses}
     for index, meaning in meanings.items():
         if isinstance(meaning, Tensor):
-            trace.add("call_value", point, index, meaning.version)
+            trace.typed.call_value.append((point, index, meaning.version))
         elif isinstance(meaning, Name):
-            trace.add("name_access", point, meaning.first, given[index].place)
-            trace.add("escapes", given[index].place)
+            trace.typed.name_access.append((point, meaning.first, given[index].place))
+            trace.typed.escapes.append((given[index].place,))
     for meaning in meanings.values():
         if isinstance(meaning, Tensor):
             memory.updates(walk, Version(point), meaning.version)
@@ -235,7 +237,7 @@ def _call_outside(walk: Walk, source: Op, output: Op, callee: Op, given: dict[in
             walk.trace.read(tensor.version, given[index].place)
     for index, buffer in given.items():
         if index not in tensors:
-            walk.trace.add("escapes", buffer.place)
+            walk.trace.typed.escapes.append((buffer.place,))
             name = walk.name(source.uses[index].value)
             memory.touches(walk, name, writes=not name.first.is_read_only)
         elif "write" in _access(callee, index) and not twins.is_tensor(output.uses[index].value):

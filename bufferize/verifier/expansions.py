@@ -51,7 +51,7 @@ class Expansion:
             if is_shaped(result.type):
                 root = walk.root("unknown", result).place.root
                 for place in self._touched:
-                    walk.trace.add("root_within", root, place)
+                    walk.trace.typed.root_within.append((root, place))
             else:
                 walk.output[result] = walk.fresh()
         self.note(op)

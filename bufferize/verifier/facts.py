@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable, Mapping
+from typing import NamedTuple
 
 from bufferize.datalog import Row, evaluate, load_program
 from bufferize.ir.nodes import Op
 from bufferize.support.rules_path import RULES
 from bufferize.verifier import answers
 from bufferize.verifier.guards import ALWAYS, Guards
-from bufferize.verifier.parts import WHOLE
+from bufferize.verifier.parts import WHOLE, Part
 from bufferize.verifier.programs import Programs
 from bufferize.verifier.tables import Tables, is_composite
 from bufferize.verifier.terms import born
@@ -50,7 +50,7 @@ def _note_reads(trace: Trace, regions: Mapping[int, Construct]) -> None:
     if not any(region.shares for region in regions.values()):
         return
     inputs: defaultdict[Root, set[Root]] = defaultdict(set)
-    for _, join, place in trace.rows["edge_gives"]:
+    for _, join, place in trace.typed.edge_gives:
         inputs[join].add(place.root)
     reads = [(point, place) for point, _, place, _ in trace.needs()]
     for point, place in (*reads, *((point, source) for point, source, _ in trace.copies)):
@@ -62,14 +62,14 @@ def _note_reads(trace: Trace, regions: Mapping[int, Construct]) -> None:
                     pending += inputs[root]
 
 
-class _Numbers(dict[Hashable, Any]):
+class _Numbers(dict[Hashable, int | str]):
     """Gives each object a number when it is first asked for. Numbers and text stay as they are."""
 
     def __init__(self) -> None:
         super().__init__({WHOLE: 0, ALWAYS: 0})
-        self.objects: list[Any] = [WHOLE]
+        self.objects: list[Hashable] = [WHOLE]
 
-    def __missing__(self, cell: Hashable) -> Any:
+    def __missing__(self, cell: Hashable) -> int | str:
         if isinstance(cell, int | str):
             self[cell] = cell
         else:
@@ -83,22 +83,22 @@ class _Facts:
         self.rows: defaultdict[str, list[Row]] = defaultdict(list)
         self._numbers = _Numbers()
         self._regions: dict[int, Construct] = {}
-        called = {callee for trace in traces.values() for _, callee in trace.rows["call"]}
+        called = {callee for trace in traces.values() for _, callee in trace.typed.call}
         groups = Groups(programs.outside, traces.values(), called)
         for function, trace in traces.items():
             self._complete(programs, trace, groups, function.id if function.id in called else 0)
-            for name, rows in trace.rows.items():
+            for name, rows in (*trace.rows.items(), *vars(trace.typed).items()):
                 self._add(name, rows)
         self._add("root_place", [(programs.outside, programs.outside.whole)])
         self._add("guard", [(-1, 0, 0)])
         self._describe_memory(groups)
 
-    def _add(self, name: str, rows: list[Any]) -> None:
+    def _add(self, name: str, rows: Iterable[Iterable[Hashable]]) -> None:
         number = self._numbers.__getitem__
         self.rows[name] += {tuple(map(number, row)) for row in rows}
 
     def _complete(self, programs: Programs, trace: Trace, groups: Groups, callee: int) -> None:
-        rows = trace.rows
+        rows, typed = trace.rows, trace.typed
         link_points(trace, groups, programs.outside)
         Guards(trace)
         for version, components in Tables(programs, trace).components.items():
@@ -112,8 +112,9 @@ class _Facts:
         rows["name_created"] += [(at, name, groups.of(p.root)) for at, name, p in trace.created]
         rows["name_place"] += [(name, place) for _, name, place in trace.created]
         rows["lingers"] += [(end, point) for end, point, _ in trace.lingering]
-        rows["access"] += rows["write"]
-        points = {row[0] for name in ("access", "call", "free", "store") for row in rows[name]}
+        typed.access += typed.write
+        events = (typed.access, typed.call, typed.free, typed.store)
+        points = {row[0] for each in events for row in each}
         rows["in_function"] += [(point, callee) for point in points if callee]
         regions = {each.start: each for each in trace.constructs if each.is_parallel}
         regions = regions if programs.options.check_parallel_regions else {}
@@ -141,6 +142,7 @@ class _Facts:
         rows: list[Row] = []
         for question in questions:
             a, part, b = (self._numbers.objects[int(cell)] for cell in question[:3])
+            assert isinstance(a, Place) and isinstance(part, Part) and isinstance(b, Place)
             how, since = map(int, question[3:])
             if how < 0:
                 if not answers.misses_other_threads(a, part, b, self._regions[-how]):

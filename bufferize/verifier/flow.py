@@ -353,8 +353,8 @@ class Flow:
             edge.to = end
         construct.edges += exits
         if ops.outlives(output.handle):
-            touched = [*trace.rows["access"], *trace.rows["write"]]
-            touched += [(point, place) for point, _, place in trace.rows["call_argument"]]
+            touched = [*trace.typed.access, *trace.typed.write]
+            touched += [(point, place) for point, _, place in trace.typed.call_argument]
             trace.lingering += [(end, at, place) for at, place in touched if at > construct.start]
 
     def _unknown_arguments(self, op: Op, ours: Block, theirs: Block, generates: bool) -> None:

@@ -70,7 +70,7 @@ class Guards:
         self._kept(ALWAYS)
         for point, root, flag in trace.frees:
             for guard in {ALWAYS} if flag is None else self._formula(flag, True):
-                trace.add("free", point, root, self._kept(guard))
+                trace.typed.free.append((point, root, self._kept(guard)))
         while self._pending:
             self._describe(self._pending.pop())
 

@@ -40,10 +40,10 @@ def touches(walk: Walk, name: Name, writes: bool, point: int = 0) -> None:
     """Note that an op of the source, which both sides have, reads or writes `name`."""
     assert name.buffer is not None
     point, place = point or walk.trace.tick(), name.buffer.place
-    walk.trace.add("name_access", point, name.first, place)
-    walk.trace.add("access", point, place)
+    walk.trace.typed.name_access.append((point, name.first, place))
+    walk.trace.typed.access.append((point, place))
     if writes:
-        walk.trace.add("write", point, place)
+        walk.trace.typed.write.append((point, place))
 
 
 def touches_outside(walk: Walk) -> None:
@@ -62,7 +62,7 @@ def shape_of(name: Name) -> Shape:
 def stores(walk: Walk, version: Version, place: Place) -> None:
     """Note that the source puts a tensor into `place`, so that the output must have by now."""
     walk.trace.read(version, place, touches=None)
-    walk.trace.add("store", walk.trace.now, place)
+    walk.trace.typed.store.append((walk.trace.now, place))
 
 
 def materializes(walk: Walk, tensor: Tensor, name: Name, op: Op) -> None:
@@ -140,7 +140,7 @@ def descends(walk: Walk, version: Version, parent: Version, window: Window = ALL
 def updates(walk: Walk, version: Version, old: Version, window: Window = ALL) -> None:
     if old.home is not None and old.home.root.kind not in ("argument", "read-only"):
         descends(walk, version, old)
-        walk.trace.add("store", walk.trace.tick(), old.home.cut(window))
+        walk.trace.typed.store.append((walk.trace.tick(), old.home.cut(window)))
         if old.home_name is not None:
             walk.trace.add("store_name", walk.trace.now, old.home_name)
 

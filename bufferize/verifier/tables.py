@@ -210,11 +210,10 @@ class Tables:
                     yield edge
 
     def _find_covers(self) -> None:
-        rows = self._trace.rows
+        rows, typed = self._trace.rows, self._trace.typed
         filled = {row[0] for row in rows["fills"]}
         outers: defaultdict[Root, set[Place]] = defaultdict(set)
-        for _, place in (*(row for row in rows["write"] if row[0] in filled), *rows["store"]):
-            assert isinstance(place, Place)
+        for _, place in (*(row for row in typed.write if row[0] in filled), *typed.store):
             outers[place.root].add(place)
         for root, covers in outers.items():
             for place in root.places.values():

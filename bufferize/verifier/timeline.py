@@ -31,26 +31,26 @@ class Groups:
         return path[-1]
 
     def _links(self, trace: Trace) -> Iterator[tuple[Root, Root]]:
-        rows = trace.rows
+        typed = trace.typed
         for construct in trace.constructs:
             for edge in construct.edges:
                 yield from ((join, place.root) for join, place in edge.places.items())
-        yield from ((root, place.root) for root, place in rows["root_within"])
-        yield from ((self._outside, place.root) for (place,) in rows["escapes"])
-        yield from ((self._outside, r) for f, _, r in rows["parameter"] if f in self._called)
+        yield from ((root, place.root) for root, place in typed.root_within)
+        yield from ((self._outside, place.root) for (place,) in typed.escapes)
+        yield from ((self._outside, r) for f, _, r in typed.parameter if f in self._called)
         # A result may be an operand, or whatever the callee returns.
-        results = {point: root for point, _, _, root in rows["call_result"]}
-        yield from ((self._outside, root) for *_, root in rows["call_result"])
-        yield from ((results[at], p.root) for at, _, p in rows["call_argument"] if at in results)
+        results = {point: root for point, _, _, root in typed.call_result}
+        yield from ((self._outside, root) for *_, root in typed.call_result)
+        yield from ((results[at], p.root) for at, _, p in typed.call_argument if at in results)
 
 
 def link_points(trace: Trace, groups: Groups, outside: Root) -> None:
     """Add the rows of `previous`, `edge` and `edge_from`."""
-    rows = trace.rows
+    rows, typed = trace.rows, trace.typed
     stops: defaultdict[Root, set[int]] = defaultdict(set)
     looks: defaultdict[Root, set[int]] = defaultdict(set)
-    changes = [*rows["write"], *rows["store"], *((at, p) for at, _, p in rows["call_argument"])]
-    for point, place in (*changes, *((at, outside.whole) for at, _ in rows["call"])):
+    changes = [*typed.write, *typed.store, *((at, p) for at, _, p in typed.call_argument)]
+    for point, place in (*changes, *((at, outside.whole) for at, _ in typed.call)):
         stops[groups.of(place.root)].add(point)
     for point, root, _ in trace.frees:
         stops[groups.of(root)].add(point)
@@ -58,7 +58,7 @@ def link_points(trace: Trace, groups: Groups, outside: Root) -> None:
         stops[groups.of(place.root)].add(point)
     for end, _, place in trace.lingering:
         stops[groups.of(place.root)].add(end)
-    for point, place in (*rows["access"], *((at, p) for at, _, p in rows["name_access"])):
+    for point, place in (*typed.access, *((at, p) for at, _, p in typed.name_access)):
         looks[groups.of(place.root)].add(point)
     for point, _, place, _ in trace.reads:
         looks[groups.of(place.root)].add(point)
@@ -69,7 +69,7 @@ def link_points(trace: Trace, groups: Groups, outside: Root) -> None:
             trace.add("edge", edge, edge.to, int(edge.start >= edge.to))
             trace.add("edge_start", edge, edge.start)
             for join, place in edge.places.items():
-                trace.add("edge_gives", edge, join, place)
+                trace.typed.edge_gives.append((edge, join, place))
                 joined[groups.of(join)].add(construct)
 
     for group in stops.keys() | looks.keys() | joined.keys():

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from bufferize.ir.nodes import Op
 from bufferize.verifier.parts import WHOLE, Counter, Part
@@ -200,12 +200,32 @@ class Mismatch(Exception):
         self.message, self.source, self.output, self.wrong = message, source, output, wrong
 
 
+class TypedRows:
+    """The relations that the verifier itself reads again. `Trace.rows` has the others."""
+
+    def __init__(self) -> None:
+        self.access: list[tuple[int, Place]] = []
+        self.call: list[tuple[int, int]] = []
+        self.call_argument: list[tuple[int, int, Place]] = []
+        self.call_result: list[tuple[int, int, int, Root]] = []
+        self.call_value: list[tuple[int, int, Version]] = []
+        self.edge_gives: list[tuple[Edge, Root, Place]] = []
+        self.escapes: list[tuple[Place]] = []
+        self.free: list[tuple[int, Root, Hashable]] = []
+        self.name_access: list[tuple[int, Name | int, Place]] = []
+        self.parameter: list[tuple[int, int, Root]] = []
+        self.root_within: list[tuple[Root, Place]] = []
+        self.store: list[tuple[int, Place]] = []
+        self.write: list[tuple[int, Place]] = []
+
+
 class Trace:
     """The points and rows of one function. `clock` gives the points, and all functions share it."""
 
     def __init__(self, clock: count[int]) -> None:
         self._clock = clock
-        self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        self.rows: defaultdict[str, list[tuple[Hashable, ...]]] = defaultdict(list)
+        self.typed = TypedRows()
         self.moments: dict[int, Moment] = {}
         self.constructs: list[Construct] = []
         self.reads: list[tuple[int, Version, Place, Part]] = []
@@ -239,17 +259,17 @@ class Trace:
         point = point or self.tick()
         self.reads.append((point, version, place, part))
         if touches is not None:
-            self.add("access", point, place.cut(touches))
+            self.typed.access.append((point, place.cut(touches)))
 
     def needs(self) -> Iterator[tuple[int, Version, Place, Part]]:
         """Yield the reads, and what callees may read."""
         yield from self.reads
-        places = {(point, index): place for point, index, place in self.rows["call_argument"]}
-        for point, index, version in self.rows["call_value"]:
+        places = {(point, index): place for point, index, place in self.typed.call_argument}
+        for point, index, version in self.typed.call_value:
             yield point, version, places[point, index], WHOLE
 
     def write(self, place: Place) -> int:
-        self.add("write", self.tick(), place)
+        self.typed.write.append((self.tick(), place))
         return self.now
 
     def open(self, is_parallel: bool = False) -> Construct:

@@ -207,7 +207,7 @@ def _touch_memrefs(walk: Walk, op: Op) -> None:
     for index, name in names.items():
         assert name.buffer is not None
         if accessed is None:
-            walk.trace.add("escapes", name.buffer.place)
+            walk.trace.typed.escapes.append((name.buffer.place,))
         if accessed is None or index in accessed:
             writes = not name.first.is_read_only if accessed is None else accessed[index]
             memory.touches(walk, name, writes)
@@ -238,7 +238,7 @@ def _pair_results(
             kind = "heap" if is_new else "read-only" if is_tensor(theirs) else "unknown"
             root = walk.root(kind, theirs).place.root
             for place in () if is_new else operands:
-                walk.trace.add("root_within", root, place)
+                walk.trace.typed.root_within.append((root, place))
         buffer = walk.buffer(theirs)
         if is_tensor(ours):
             walk.source[ours] = Tensor(Version(walk.trace.tick()), buffer.shape)

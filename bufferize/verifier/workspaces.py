@@ -59,7 +59,7 @@ def enter(walk: Walk, source: Op, output: Op) -> None:
             raise walk.mismatch("a public function does not say how large its workspace must be")
         # What lies in a public workspace must not be returned, since the next call overwrites it.
         buffer = walk.root("stack" if is_public else "argument", value)
-        walk.trace.add("parameter", output.id, value.index, buffer.place.root)
+        walk.trace.typed.parameter.append((output.id, value.index, buffer.place.root))
         asked = contract.workspaces[value.index] = []
         if isinstance(mark, ir.StringAttr):
             asked.append(_answer(walk, symbol_name(mark)))

@@ -12,6 +12,7 @@ from benchmarks.compilers import (
     OURS,
     PEER,
     Compiler,
+    Scaling,
     Usage,
     apart,
     available,
@@ -28,9 +29,6 @@ FREED = "The same with frees, and for us a plan"
 FASTER = "Of those files, how many compile faster"
 WORST = "Compile time, relative, on average and at worst"
 LONG = "Of the families of generated modules, how many take too long at 2,000 ops"
-
-Scaling = dict[str, dict[int, dict[str, Usage]]]
-"""The usage by family, size and compiler."""
 
 PLOT = "scaling.svg"
 _OUR_LIMIT = 120

@@ -35,6 +35,10 @@ class Usage:
     stopped: bool
 
 
+Scaling = dict[str, dict[int, dict[str, Usage]]]
+"""The usage by family, size and compiler."""
+
+
 @dataclass(frozen=True)
 class Compiler:
     """A program with mlir-opt's command line, and the options that it is always given."""

@@ -5,8 +5,7 @@ import io
 import matplotlib
 from matplotlib.figure import Figure
 
-from benchmarks.compile_time import Scaling
-from benchmarks.compilers import OURS, PEER, SOUFFLE
+from benchmarks.compilers import OURS, PEER, SOUFFLE, Scaling
 
 _LINES = {
     PEER: ("mlir-opt", "#d55e00", "s"),

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import reduce
 from itertools import count
-from typing import Any, TypeAlias
+from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 from bufferize.ir.bindings import ir
@@ -33,23 +33,43 @@ _MEANINGS: dict[str, Callable[..., int]] = {
     **dict.fromkeys(("rem", "mod"), lambda a, b: a % (b or 1)),
     **dict.fromkeys(("ext", "trunc", "index_cast", "cast"), lambda a: a),
 }
-_known: WeakValueDictionary[tuple[Any, ...], Node] = WeakValueDictionary()
+_Attributes: TypeAlias = tuple[tuple[str, str], ...]
+_Origin: TypeAlias = tuple[int, int | None]
+_known: WeakValueDictionary[tuple[object, ...], Node] = WeakValueDictionary()
 _serials = count()
 
 
 class Node:
     """A scalar that is not a plain index. Equal formulas are one object.
 
-    `op` is an MLIR op's name, whose attributes are the `detail`, or an operator on indices, or an
-    "argument" with its number and dimension. It `varies` if the arguments do not determine it.
+    `op` is an MLIR op's name, which has `attributes`, or an operator on indices, or an "argument",
+    whose `origin` is its number and dimension. An unknown has a number of its own there. A node
+    `varies` if the arguments do not determine it.
     """
 
-    __slots__ = ("__weakref__", "detail", "op", "operands", "sample", "type", "varies")
+    __slots__ = (
+        "__weakref__",
+        "attributes",
+        "op",
+        "operands",
+        "origin",
+        "sample",
+        "type",
+        "varies",
+    )
 
-    def __init__(self, op: str, operands: tuple[Formula, ...], detail: Any, type: str) -> None:
-        self.op, self.operands, self.detail, self.type = op, operands, detail, type
+    def __init__(
+        self,
+        op: str,
+        operands: tuple[Formula, ...],
+        attributes: _Attributes,
+        type: str,
+        origin: _Origin,
+    ) -> None:
+        self.op, self.operands, self.attributes, self.type = op, operands, attributes, type
+        self.origin = origin
         self.varies: bool = op in ("data", "counter") or any(map(varies, operands))
-        self.sample: int = _sample(op, [sample(each) for each in operands], detail)
+        self.sample: int = _sample(op, [sample(each) for each in operands], attributes)
 
     def __add__(self, other: Formula) -> Formula:
         return apply("add", self, other)
@@ -73,9 +93,9 @@ def sample(formula: Formula) -> int:
     return formula if isinstance(formula, int) else formula.sample
 
 
-def _sample(op: str, operands: list[int], detail: Any) -> int:
+def _sample(op: str, operands: list[int], attributes: _Attributes) -> int:
     if op.endswith(".constant") or op == "arith.cmpi":
-        word = dict(detail)["predicate" if operands else "value"].split()[0]
+        word = dict(attributes)["predicate" if operands else "value"].split()[0]
         number = int(word) if word.lstrip("-").isdigit() else int(word == "true")
         return int(_COMPARISONS[number](*operands)) if operands else number
     name = op.rpartition(".")[2]
@@ -84,24 +104,30 @@ def _sample(op: str, operands: list[int], detail: Any) -> int:
     return max(-(2**63), min(meaning(*operands), 2**63)) if meaning else SAMPLE
 
 
-def node(op: str, operands: Iterable[Formula] = (), detail: Any = (), type: str = "index") -> Node:
-    key = op, tuple(operands), detail, type
+def node(
+    op: str,
+    operands: Iterable[Formula] = (),
+    attributes: _Attributes = (),
+    type: str = "index",
+    origin: _Origin = (0, None),
+) -> Node:
+    key = op, tuple(operands), attributes, type, origin
     return _known.get(key) or _known.setdefault(key, Node(*key))
 
 
 def argument(index: int, dim: int | None, type: str = "index") -> Node:
     """Return a size of an argument, or with no `dim` the scalar argument itself."""
-    return node("argument", (), (index, dim), type)
+    return node("argument", type=type, origin=(index, dim))
 
 
 def data() -> Node:
     """Return a new scalar of which nothing is known."""
-    return node("data", (), next(_serials))
+    return node("data", origin=(next(_serials), None))
 
 
 def counter(low: Formula, high: Formula) -> Node:
     """Return a new scalar that is at least `low`, and less than `high`."""
-    return node("counter", (low, high), next(_serials))
+    return node("counter", (low, high), origin=(next(_serials), None))
 
 
 def apply(op: str, *operands: Formula) -> Formula:
@@ -134,7 +160,7 @@ def largest(formulas: Iterable[Formula]) -> Formula:
     return reduce(lambda a, b: apply("max", a, b), terms)
 
 
-def _postorder(formula: Formula, done: Container[Node]) -> Iterator[Node]:
+def _postorder(formula: Formula, done: Container[Formula]) -> Iterator[Node]:
     """Yield the nodes that are not `done`, operands first. The caller must add each to `done`."""
     stack = [formula]
     while stack:
@@ -168,7 +194,7 @@ class Substitution:
             return apply(old.op, *operands)
         if old.op == "arith.divui" and all(isinstance(x, int) and x > 0 for x in operands):
             return sample(operands[0]) // sample(operands[1])
-        return node(old.op, operands, old.detail, old.type)
+        return node(old.op, operands, old.attributes, old.type)
 
 
 def upper_bound(formula: Formula, sign: int = 1, depth: int = 8) -> Formula | None:
@@ -207,7 +233,7 @@ class Prologue:
             return self._builder.index(formula)
         outside = self._builder.save()
         self._builder.before(self._first, self._location)
-        for each in _postorder(formula, self._values):  # type: ignore[arg-type]
+        for each in _postorder(formula, self._values):
             self._values[each] = self._emit(each, [self._value(x) for x in each.operands])
         self._builder.restore(outside)
         return self._values[formula]
@@ -220,7 +246,7 @@ class Prologue:
     def _emit(self, each: Node, operands: list[ir.Value]) -> ir.Value:
         build = self._builder
         if each.op == "argument":
-            value, dim = self._arguments[int(each.detail[0])], each.detail[1]
+            value, dim = self._arguments[each.origin[0]], each.origin[1]
             if dim is None:
                 return value
             query = "tensor.dim" if str(value.type).startswith("tensor") else "memref.dim"
@@ -235,7 +261,9 @@ class Prologue:
         is_division = "div" in each.op or "rem" in each.op
         if is_division and not _is_positive(each.operands[1]):
             operands[1] = self._nonzero(operands[1], each.type)
-        return build.value(_INDEX_OPS.get(each.op, each.op), operands, each.type, dict(each.detail))
+        return build.value(
+            _INDEX_OPS.get(each.op, each.op), operands, each.type, dict(each.attributes)
+        )
 
     def _nonzero(self, divisor: ir.Value, type: str) -> ir.Value:
         """The body may never divide where its divisor is 0, so the prologue must not trap there."""

@@ -93,12 +93,12 @@ class Sizes:
         """Return what turns a formula of the callee into one of this function."""
 
         def given(argument: Node) -> Formula:
-            index, dim = argument.detail
+            index, dim = argument.origin
             if index >= len(call.handle.operands):
                 return formulas.data()
             if dim is None:
                 return self.scalar(call.handle.operands[index])
-            return self.shape(call.use(index).value)[int(dim)]
+            return self.shape(call.use(index).value)[dim]
 
         return self._calls.setdefault(call, Substitution(given))
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from bufferize.errors import blaming
 from bufferize.ir.bindings import ir
@@ -14,6 +14,7 @@ from bufferize.ir.outline import Outline
 from bufferize.ir.shapes import Shapes, Size, dims
 from bufferize.ir.window import Window
 from bufferize.options import Options
+from bufferize.support.memo import Memo
 
 _LARGEST = 2**28
 
@@ -26,7 +27,7 @@ class OpFacts:
         self.options = options
         self.rows: defaultdict[str, list[tuple[int | str, ...]]] = defaultdict(list)
         self.with_tensors: set[Op] = set()
-        self.memo: dict[Any, Any] = {}
+        self.memo: Memo = {}
         """What models have worked out once for many ops."""
         self._updated: dict[int, Value] = {}
         self.shapes = Shapes(outline, self._updated, result_shape)

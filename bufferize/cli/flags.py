@@ -3,7 +3,6 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from bufferize.dump.settings import joined_filter
 from bufferize.options import OLDER_NAMES, TEXT_OPTIONS, Options, TextOption, parse_options
@@ -52,7 +51,7 @@ def _names(words: list[str]) -> list[str]:
     return [name.strip() for word in words for name in word.split(",") if name.strip()]
 
 
-def _add_option(group: Any, name: str, spec: TextOption, help: str) -> None:
+def _add_option(group: argparse._ArgumentGroup, name: str, spec: TextOption, help: str) -> None:
     if isinstance(spec.default, bool):
         # An optional value would swallow the input's name, so each value is a flag of its own.
         group.add_argument(f"--{name}", action=_Setting, nargs=0, help=help)
@@ -68,6 +67,8 @@ def _add_option(group: Any, name: str, spec: TextOption, help: str) -> None:
 class _Setting(argparse.Action):
     """Collects (name, text) pairs, as `parse_options` takes them."""
 
-    def __call__(self, parser: Any, namespace: Any, values: Any, flag: str | None = None) -> None:
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, values: object, flag: str | None = None
+    ) -> None:
         name, _, text = str(flag).removeprefix("--").partition("=")
         namespace.settings = [*namespace.settings, (name, text if self.nargs == 0 else values)]

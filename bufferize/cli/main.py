@@ -15,7 +15,7 @@ from typing import Any, NoReturn, TypeAlias
 from bufferize.cli.common import run_guarded, write_stdout
 from bufferize.errors import suggestion
 
-Subparsers: TypeAlias = "argparse._SubParsersAction[Any]"
+Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 _COMMANDS = ("facts", "analyze", "rewrite", "query", "relations", "explain", "audit", "verify")
 

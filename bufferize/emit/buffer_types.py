@@ -8,7 +8,6 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any
 
 from bufferize.analysis.relations import Rows
 from bufferize.datalog import numbers
@@ -22,6 +21,7 @@ from bufferize.ir.outline import Outline
 from bufferize.ir.shapes import Shapes, Size
 from bufferize.ir.types import MemRef, Shape
 from bufferize.ir.window import Window
+from bufferize.support.memo import Memo
 
 
 class BufferTypes:
@@ -36,7 +36,7 @@ class BufferTypes:
         self.values = {value.id: value for value in outline.values}
         self.uses = {use.id: use for op in outline.ops for use in op.uses}
         self.windowed = {use for use, _ in facts.get("model_window", ())}
-        self.memo: dict[Op, Any] = {}
+        self.memo: Memo = {}
         """What models have worked out once for all operands of an op."""
         self._sources: defaultdict[int, list[Use]] = defaultdict(list)
         for relation in ("model_updates", "model_view", "model_forwards"):

@@ -1,6 +1,6 @@
 """The memref types that the options choose where nothing can be inferred."""
 
-from typing import Any
+from collections.abc import Callable
 
 from bufferize.errors import blaming
 from bufferize.ir.bindings import ir
@@ -84,7 +84,12 @@ class TypeConverter:
         return None if type.space is None else self._build.attribute(type.space)
 
     def _ask(
-        self, name: str, convert: Any, arguments: tuple[Any, ...], like: MemRef, op: Op
+        self,
+        name: str,
+        convert: Callable[..., object],
+        arguments: tuple[object, ...],
+        like: MemRef,
+        op: Op,
     ) -> MemRef:
         place = self._outline.module.place(op.handle.location)
         with blaming(name, place), self._build.context, op.handle.location:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
 from bufferize.analysis.relations import Rows
 from bufferize.emit.buffer_types import BufferTypes, TypedModel
@@ -26,6 +25,7 @@ from bufferize.ir.shapes import Dim, Size, dims
 from bufferize.ir.types import MemRef, Shape
 from bufferize.ir.window import Window
 from bufferize.options import Options
+from bufferize.support.memo import Memo
 
 _WRITABLE = {"restrict": "unit", "writable": "unit"}
 
@@ -45,7 +45,7 @@ class Rewriter:
             outline, facts, decisions, TypeConverter(outline, options, self.build)
         )
         self.costs: list[Cost] = []
-        self.memo: dict[Any, Any] = {}
+        self.memo: Memo = {}
         """What models have worked out once for many ops."""
         self._outline = outline
         self._tensor_free = {op for (op,) in facts.get("op_tensor_free", ())}

@@ -1,12 +1,10 @@
 """Make a user's description work as an op's model."""
 
-from collections import defaultdict
-
 from bufferize.datalog import Row
 from bufferize.emit.buffer_types import BufferTypes
 from bufferize.emit.rewriter import OpModel, Rewriter
-from bufferize.extensions.description import Description, Fault
-from bufferize.extensions.effects import Effects, OpInfo, Summary
+from bufferize.extensions.description import Description
+from bufferize.extensions.effects import Effects, Fault, OpInfo, Summary
 from bufferize.extensions.emission import Emission
 from bufferize.extensions.rewrite import Rewrite
 from bufferize.facts import OpFacts
@@ -14,6 +12,7 @@ from bufferize.ir.nodes import Op, Value
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import MemRef
 from bufferize.options import Options
+from bufferize.support.memo import table
 
 _RELATIONS = (
     "model_aliases",
@@ -81,12 +80,15 @@ class DescribedModel(OpModel):
         return summary
 
 
+class _Analyzed(dict[int | str, list[tuple[str, Row]]]):
+    """The facts of `_RELATIONS`, by their first column."""
+
+
 def _analyzed(op: Op, rewriter: Rewriter) -> set[tuple[str, Row]]:
     """Return the facts about `op` that the decisions rest on."""
-    if _RELATIONS not in rewriter.memo:
-        index = rewriter.memo[_RELATIONS] = defaultdict(list)
+    if not (index := table(rewriter.memo, _Analyzed)):
         for relation in _RELATIONS:
             for row in rewriter.facts.get(relation, ()):
-                index[row[0]].append((relation, tuple(row)))
+                index.setdefault(row[0], []).append((relation, tuple(row)))
     ids = [use.id for use in op.uses] + [result.id for result in op.results]
-    return {fact for id in ids for fact in rewriter.memo[_RELATIONS][id]}
+    return {fact for id in ids for fact in index.get(id, ())}

@@ -3,15 +3,13 @@
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bufferize.errors import BufferizeError, Place
+from bufferize.extensions.effects import Effects, Fault, OpInfo
+from bufferize.extensions.rewrite import Rewrite
 from bufferize.ir.nodes import Op
 from bufferize.ir.outline import Outline
-
-
-class Fault(Exception):
-    """A description does not fit its op. The message completes "the model of X ..."."""
 
 
 class Description(NamedTuple):
@@ -19,8 +17,8 @@ class Description(NamedTuple):
 
     name: str
     origin: Place
-    describe: Callable[[Any, Any], object]
-    rewrite: Callable[[Any, Any], object] | None = None
+    describe: Callable[[OpInfo, Effects], object]
+    rewrite: Callable[[OpInfo, Rewrite], object] | None = None
     rename: str | None = None
     call: str | None = None
     label: str | None = None

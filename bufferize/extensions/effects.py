@@ -6,12 +6,18 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
-from bufferize.extensions.description import Fault
 from bufferize.facts import OpFacts
 from bufferize.ir.bindings import ir
 from bufferize.ir.fragments import all_attributes
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.types import element_count
+
+_Type = Any
+"""The bindings give each type a class of its own, with members such as `element_type`."""
+
+
+class Fault(Exception):
+    """A description does not fit its op. The message completes "the model of X ..."."""
 
 
 class OpInfo:
@@ -26,7 +32,7 @@ class OpInfo:
         return self._op.name
 
     @cached_property
-    def operand_types(self) -> tuple[Any, ...]:
+    def operand_types(self) -> tuple[_Type, ...]:
         """The type of each operand."""
         types = [operand.type for operand in self._op.operands()]
         for use in self._op.uses:  # While the op is rewritten, some of these are memrefs already.
@@ -34,7 +40,7 @@ class OpInfo:
         return tuple(types)
 
     @property
-    def result_types(self) -> tuple[Any, ...]:
+    def result_types(self) -> tuple[_Type, ...]:
         """The type of each result."""
         return tuple(self._op.handle.results.types)
 
@@ -44,7 +50,7 @@ class OpInfo:
         return tuple(use.index for use in self._op.uses)
 
     @cached_property
-    def attributes(self) -> Mapping[str, Any]:
+    def attributes(self) -> Mapping[str, ir.Attribute]:
         """The attributes and properties, by name."""
         return MappingProxyType(all_attributes(self._op.handle))
 

@@ -6,8 +6,7 @@ from typing import Literal
 from bufferize.emit.emitter import Buffer
 from bufferize.emit.ledger import Cause, Cost
 from bufferize.emit.rewriter import Rewriter
-from bufferize.extensions.description import Fault
-from bufferize.extensions.effects import Summary, position
+from bufferize.extensions.effects import Fault, Summary, position
 from bufferize.extensions.functions import callee_type, without_sizes
 from bufferize.extensions.new_ops import is_allowed, works_on_tensors
 from bufferize.ir.bindings import ir, items

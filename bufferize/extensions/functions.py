@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 
 from bufferize.emit.rewriter import Rewriter
-from bufferize.extensions.description import Fault
+from bufferize.extensions.effects import Fault
 from bufferize.ir.bindings import ir, load_dialects
 from bufferize.ir.nodes import Op
 from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, read_memref, read_tensor
+from bufferize.support.memo import table
 
 _SYMBOL_TABLES = ("builtin.module", "gpu.module")
+
+
+class _Symbols(dict[Op, dict[str, ir.Operation]]):
+    """The symbols of each module."""
 
 
 def callee_type(
@@ -21,14 +26,12 @@ def callee_type(
     contiguous: bool,
 ) -> ir.FunctionType:
     """Return the type of the function `name`, which is declared if `user` sees no such symbol."""
-    table = next(op for op in user.ancestors() if op.name in _SYMBOL_TABLES)
-    body = table.handle.regions[0].blocks[0]
-    if (_SYMBOL_TABLES, table) not in rewriter.memo:
+    module = next(op for op in user.ancestors() if op.name in _SYMBOL_TABLES)
+    body, known = module.handle.regions[0].blocks[0], table(rewriter.memo, _Symbols)
+    if module not in known:
         named = (view.operation for view in body.operations if "sym_name" in view.attributes)
-        rewriter.memo[_SYMBOL_TABLES, table] = {
-            symbol_name(op.attributes["sym_name"]): op for op in named
-        }
-    symbols = rewriter.memo[_SYMBOL_TABLES, table]
+        known[module] = {symbol_name(op.attributes["sym_name"]): op for op in named}
+    symbols = known[module]
     if name not in symbols:
         inputs = [_general(rewriter, value.type, contiguous) for value in arguments]
         symbols[name] = _declare(rewriter, body, name, inputs, results)

@@ -7,6 +7,11 @@ from bufferize.errors import blaming
 from bufferize.ir.bindings import ir, items
 from bufferize.ir.types import read_tensor
 from bufferize.options.op_filter import entries
+from bufferize.support.memo import table
+
+
+class _Allowed(dict[tuple[str, ...], bool]):
+    """The answer for an op's name and the predicates that hold for it."""
 
 
 def works_on_tensors(op: ir.Operation) -> bool:
@@ -23,8 +28,8 @@ def is_allowed(op: ir.Operation, rewriter: Rewriter) -> bool:
         with blaming(f"the filter's predicate '{name.partition('#')[0]}'"):
             if predicate and predicate(op):
                 holding.append(name)
-    key = (is_allowed, op.name, *holding)
-    if key not in rewriter.memo:
+    key, known = (op.name, *holding), table(rewriter.memo, _Allowed)
+    if key not in known:
         facts: Rows = {
             "op": [(1, op.name, 0, 2)],
             "name_dialect": [(op.name, op.name.partition(".")[0])],
@@ -32,6 +37,6 @@ def is_allowed(op: ir.Operation, rewriter: Rewriter) -> bool:
             "op_filter": rewriter.facts.get("op_filter", ()),
             "option": rewriter.facts.get("option", ()),
         }
-        program = main_program()
-        rewriter.memo[key] = evaluate(program, facts, ["op_allowed"], options.engine)["op_allowed"]
-    return bool(rewriter.memo[key])
+        found = evaluate(main_program(), facts, ["op_allowed"], options.engine)
+        known[key] = bool(found["op_allowed"])
+    return known[key]

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from bufferize.errors import BufferizeError, Place, suggestion
-from bufferize.extensions.description import Description, Fault
-from bufferize.extensions.effects import Effects, OpInfo, position
+from bufferize.extensions.description import Description
+from bufferize.extensions.effects import Effects, Fault, OpInfo, position
 from bufferize.ir.types import read_tensor
 from bufferize.support.files import read_text
 

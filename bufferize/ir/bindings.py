@@ -1,6 +1,6 @@
 """MLIR's Python bindings, imported the cheap way."""
 
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 # `iree.compiler.ir` re-exports this module, but imports numpy on the way.
 from iree.compiler._mlir_libs import _mlir
@@ -9,9 +9,10 @@ from bufferize.ir.deferred import defer
 
 if TYPE_CHECKING:
     from bufferize.ir import stub as ir
+    from bufferize.ir import stub as passmanager
 else:
     ir = _mlir.ir
-passmanager: Any = _mlir.passmanager
+    passmanager = _mlir.passmanager
 
 MLIR_VERSION = 22
 

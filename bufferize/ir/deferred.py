@@ -7,16 +7,15 @@ take longer than bufferizing a small file.
 import sys
 from collections.abc import Mapping
 from importlib.util import find_spec, module_from_spec
-from typing import Any
 
 
-def defer(name: str, known: Mapping[str, Any] = {}) -> None:
+def defer(name: str, known: Mapping[str, object] = {}) -> None:
     """Enter the module `name` as imported, and run it once a name beyond `known` is asked of it."""
     if name in sys.modules or (spec := find_spec(name)) is None or (loader := spec.loader) is None:
         return
     module = module_from_spec(spec)
 
-    def complete(attribute: str) -> Any:
+    def complete(attribute: str) -> object:
         if attribute == "__path__":  # Every `from` import asks whether it has a package.
             raise AttributeError(attribute)
         del vars(module)["__getattr__"]

@@ -1,7 +1,5 @@
 """The `func` dialect, which counts only with `bufferize-function-boundaries`."""
 
-from typing import Any
-
 from bufferize.emit.buffer_types import BufferTypes
 from bufferize.emit.emitter import Buffer
 from bufferize.emit.rewriter import OpModel, Rewriter
@@ -29,12 +27,22 @@ from bufferize.models.signatures import (
     read_signature,
 )
 from bufferize.options import Options
+from bufferize.support.memo import Memo, table
 
 
-def _signature(function: Op, memo: dict[Any, Any], options: Options) -> Signature:
-    if function not in memo:
-        memo[function] = read_signature(function, options)
-    return memo[function]  # type: ignore[no-any-return]
+class _Signatures(dict[Op, Signature]):
+    """The signature of each function."""
+
+
+class _OutParameters(dict[tuple[Op, int], Buffer]):
+    """The argument that stands for a result of a function, by the result's number."""
+
+
+def _signature(function: Op, memo: Memo, options: Options) -> Signature:
+    known = table(memo, _Signatures)
+    if function not in known:
+        known[function] = read_signature(function, options)
+    return known[function]
 
 
 def _typed(function: Op, types: BufferTypes) -> Signature:
@@ -131,7 +139,7 @@ class Func(OpModel):
         rewriter.warnings += [rewriter.types.outline.warning(op, why) for why in signature.ignored]
         for index in signature.out:
             handle = op.regions[0].blocks[0].handle.add_argument(results[index], build.location)
-            rewriter.memo[op, index] = rewriter.memory.whole(handle)
+            table(rewriter.memo, _OutParameters)[op, index] = rewriter.memory.whole(handle)
         rewriter.finally_(lambda: self._set_signature(op, signature, inputs, results))
 
     @staticmethod
@@ -166,7 +174,7 @@ class Return(OpModel):
         function = source.op.parent
         donated = _typed(function, rewriter.types).donated
         if source.index not in donated:
-            return rewriter.memo[function, source.index]  # type: ignore[no-any-return]
+            return table(rewriter.memo, _OutParameters)[function, source.index]
         return rewriter.holder(function.regions[0].blocks[0].argument(donated[source.index]))
 
     def target_type(self, source: Use, types: BufferTypes) -> MemRef:

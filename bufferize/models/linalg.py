@@ -11,6 +11,7 @@ from bufferize.ir.bindings import indexing_maps, ir, items
 from bufferize.ir.layouts import cast_type, reshapes, transposed_type, viewable
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.types import MemRef
+from bufferize.support.memo import table
 
 
 class _Maps(NamedTuple):
@@ -67,13 +68,15 @@ class Structured(DestinationStyle):
         operands = tuple((use.index, use.value.type.shape) for use in op.uses)
         kind = op.name, operands, len(arguments), len(destinations), loads, _only_yields(op, body)
         key = (*kind, *op.attributes().items())
-        if key not in facts.memo:  # Models repeat a few kinds of op many times.
+        known = table(facts.memo, _Traits)
+        if key not in known:  # Models repeat a few kinds of op many times.
             maps = indexing_maps(op.handle)
-            facts.memo[key] = maps and list(_traits(op, maps, loads, kind[-1]))
-        if facts.memo[key] is None:
+            found = _traits(op, maps, loads, kind[-1]) if maps else ()
+            known[key] = None if maps is None else list(found)
+        if (traits := known[key]) is None:
             facts.refuse(op)
             return
-        for relation, positions in facts.memo[key]:
+        for relation, positions in traits:
             facts.rows[relation].append(tuple([op.uses[k].id for k in positions] or [op.id]))
             if relation == "model_copies":
                 facts.places(op.uses[0], None, op.results[0])
@@ -93,6 +96,10 @@ class Structured(DestinationStyle):
             return
         buffer = rewriter.converted(source, viewable(rewriter.buffer(source).type))
         rewriter.replace(op, rewriter.memory.reshape(buffer, op.results[0].shape))
+
+
+class _Traits(dict[object, list[tuple[str, tuple[int, ...]]] | None]):
+    """What `_traits` yields for each kind of op, or None if it has no indexing maps."""
 
 
 def _only_yields(op: Op, body: ir.Block) -> bool:

@@ -13,6 +13,7 @@ from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.shapes import Formula, Size, dims, total
 from bufferize.ir.types import MemRef
 from bufferize.ir.window import Window
+from bufferize.support.memo import table
 
 
 class _New(OpModel):
@@ -83,6 +84,19 @@ def _has_elements(use: Use) -> bool:
     return 0 not in use.value.shape
 
 
+class _Prefixes(dict[object, "_Prefixes"]):
+    """A tree that grows where it is asked. `concat` takes the operands on the way to this node."""
+
+    concat: Op | None = None
+
+    def __missing__(self, key: object) -> "_Prefixes":
+        return self.setdefault(key, _Prefixes())
+
+
+class _Windows(dict[Op, dict[Use, Window[Size]]]):
+    """The windows of each concat's operands."""
+
+
 @model("tensor.concat")
 class Concat(OpModel):
     """Copies each part into a new buffer, unless it was built there."""
@@ -102,16 +116,16 @@ class Concat(OpModel):
         """Earlier concats of the block are kept in a tree, with a level for each operand."""
         if any(None in use.value.shape or not _has_elements(use) for use in op.uses):
             return
-        node = facts.memo.setdefault((op.block, op.attribute("dim").value), {})
+        node = table(facts.memo, _Prefixes)[op.block, op.attribute("dim").value]
         earlier: Op | None = None
         for use in op.uses:
-            node = node.setdefault(use.value, {})
-            earlier = node.get(None, earlier)
+            node = node[use.value]
+            earlier = node.concat or earlier
         if earlier is not None:
             for use in op.uses[: len(earlier.uses)]:
                 facts.add("model_prefix", use, earlier.results[0], int(use.index == 0))
         if len(op.uses) > 1 and None not in op.results[0].shape:
-            node[None] = op
+            node.concat = op
 
     def shape(self, op: Op) -> Sequence[Size]:
         dim, sizes = op.attribute("dim").value, dims(op.uses[0].value)
@@ -138,9 +152,10 @@ class Concat(OpModel):
         return windows
 
     def window(self, source: Use, types: BufferTypes) -> Window[Size] | None:
-        if source.op not in types.memo:
-            types.memo[source.op] = self._windows(source.op)
-        window: Window[Size] | None = types.memo[source.op].get(source)
+        known = table(types.memo, _Windows)
+        if source.op not in known:
+            known[source.op] = self._windows(source.op)
+        window = known[source.op].get(source)
         if window and (prefix := types.operand(source)) is not source.value:
             return window._replace(sizes=tuple(dims(prefix)))
         return window

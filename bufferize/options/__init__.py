@@ -9,6 +9,8 @@ from typing import Any
 from bufferize.errors import BufferizeError, suggestion
 from bufferize.options.op_filter import OpFilter
 
+_Value = bool | int | str | tuple[str, ...]
+
 _LAYOUTS = ("infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map")
 _HEURISTICS = ("default", "bottom-up", "top-down", "bottom-up-from-terminators", "fuzzer")
 OLDER_NAMES = {
@@ -17,9 +19,9 @@ OLDER_NAMES = {
 }
 
 
-def _option(default: Any, help: str, choices: tuple[str, ...] = ()) -> Any:
+def _option(default: _Value, help: str, choices: tuple[str, ...] = ()) -> Any:
     """Declare an option that can be written as text."""
-    return field(default=default, metadata={"help": help, "choices": choices})
+    return field(default=default, metadata={"default": default, "help": help, "choices": choices})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,11 +60,11 @@ class Options:
 
     op_filter: OpFilter | None = None
     infer_function_result_layout: bool | None = None
-    function_arg_type_converter: Callable[..., Any] | None = None
-    unknown_type_converter: Callable[..., Any] | None = None
-    allocation_fn: Callable[..., Any] | None = None
-    deallocation_fn: Callable[..., Any] | None = None
-    memcpy_fn: Callable[..., Any] | None = None
+    function_arg_type_converter: Callable[..., object] | None = None
+    unknown_type_converter: Callable[..., object] | None = None
+    allocation_fn: Callable[..., object] | None = None
+    deallocation_fn: Callable[..., object] | None = None
+    memcpy_fn: Callable[..., object] | None = None
 
     def __post_init__(self) -> None:
         for spec in TEXT_OPTIONS.values():
@@ -96,7 +98,7 @@ class TextOption:
     """An option that a command line or a dump can hold. Its type is that of its default."""
 
     name: str
-    default: Any
+    default: _Value
     help: str
     choices: tuple[str, ...]
 
@@ -104,7 +106,7 @@ class TextOption:
     def field(self) -> str:
         return self.name.replace("-", "_")
 
-    def checked(self, value: Any) -> Any:
+    def checked(self, value: object) -> _Value:
         """Return `value` in its normal form, or raise an error that says what is expected."""
         if isinstance(self.default, tuple):
             names = value.split(",") if isinstance(value, str) else value
@@ -119,16 +121,16 @@ class TextOption:
             if isinstance(value, int) and value >= 0:
                 return value
             expected = "a whole number"
-        elif value in self.choices:
+        elif isinstance(value, str) and value in self.choices:
             return value
         else:
             expected = f"one of {', '.join(self.choices)}"
         hint = suggestion(str(value), self.choices)
         raise BufferizeError(f"'{self.name}' must be {expected}, not {value!r}{hint}")
 
-    def parse(self, text: str | None) -> Any:
+    def parse(self, text: str | None) -> _Value:
         """Convert the text after `name=`, which is None if the name stands alone."""
-        value: Any = text
+        value: object = text
         if isinstance(self.default, bool):
             words = {"": True, "1": True, "true": True, "0": False, "false": False}
             value = words.get((text or "").lower(), text)
@@ -142,9 +144,7 @@ class TextOption:
 TEXT_OPTIONS = {
     spec.name: spec
     for spec in (
-        TextOption(f.name.replace("_", "-"), f.default, f.metadata["help"], f.metadata["choices"])
-        for f in fields(Options)
-        if f.metadata
+        TextOption(f.name.replace("_", "-"), **f.metadata) for f in fields(Options) if f.metadata
     )
 }
 

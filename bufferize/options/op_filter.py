@@ -59,7 +59,7 @@ class OpFilter:
         """Deny ops by name, or by a predicate that is given the bindings' `Operation`."""
         return self._add("deny", "operation", ops)
 
-    def _add(self, effect: str, kind: str, targets: tuple[Any, ...]) -> OpFilter:
+    def _add(self, effect: str, kind: str, targets: tuple[object, ...]) -> OpFilter:
         for target in targets:
             if isinstance(target, str):
                 self._entries.append(Entry(effect, kind, target))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bufferize.cli.opt.pipeline import Step, option_pairs
 from bufferize.cli.opt.unit import Unit
@@ -122,7 +122,7 @@ def _options(name: str, pairs: list[tuple[str, str | None]]) -> Options:
                 add(entry.name)
         else:
             plain.append(("buffer-alignment" if preset and key == "alignment" else key, text))
-    settings: dict[str, Any] = parse_options(plain)
+    settings = parse_options(plain)
     return Options(**settings, op_filter=op_filter if entries(op_filter) else None)
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from time import process_time
 
-from bufferize.datalog.clingo_engine import Grounder
+from bufferize.datalog.grounder import Grounder
 from bufferize.datalog.plan import Plan
 from bufferize.datalog.program import Rule
 from bufferize.datalog.stages import Stages

@@ -17,6 +17,7 @@ from bufferize.options import Options
 from bufferize.support.memo import Memo
 
 _LARGEST = 2**28
+_CELL = (int, str)
 
 
 class OpFacts:
@@ -35,7 +36,7 @@ class OpFacts:
 
     def add(self, relation: str, *columns: int | str | Op | Use | Value | Block) -> None:
         """Add a row to any input relation. Nodes stand for their ids."""
-        self.rows[relation].append(tuple(c if isinstance(c, int | str) else c.id for c in columns))
+        self.rows[relation].append(tuple([c if isinstance(c, _CELL) else c.id for c in columns]))
 
     # The verbs that `extensions.Effects` offers to users.
 
@@ -123,8 +124,7 @@ class OpFacts:
 
     def sized(self, value: Value) -> None:
         """State when the dynamic sizes of `value` are known."""
-        sizes = dims(value)
-        self.add("model_shape", value, self.shapes.number(sizes), self.shapes.born(sizes))
+        self.rows["model_shape"].append((value.id, *self.shapes.of(value)))
 
     def is_all(self, window: Window[Index], value: Value) -> bool:
         """Say whether `window` is known to be all of `value`."""

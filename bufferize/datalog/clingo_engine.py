@@ -8,14 +8,17 @@ from bufferize.datalog.plan import Plan
 from bufferize.datalog.program import Row, engine_name
 from bufferize.datalog.stages import Stages
 from bufferize.errors import BufferizeError
+from bufferize.support import short_lived
 
 _END = b"\n0\n"
+_FEW_FACTS = 50_000
+"""The built-in rules take under a second on so many, and leave some 50 MB behind."""
 
 
 def run_clingo(plan: Plan) -> dict[str, list[Row]]:
     if not plan.outputs:
         return {}
-    output = capture(lambda path: _derive(plan, path))
+    output = capture(lambda path: _derive(plan, path), plan.size <= _FEW_FACTS)
     atoms, end, originals = (b"\n" + output).rpartition(_END)
     names = originals.decode().split()
     if not end or len(names) != len(plan.outputs):
@@ -34,6 +37,7 @@ def _derive(plan: Plan, path: str) -> None:
     else:
         stages.derive(grounder)
     grounder.write(path)
+    short_lived.keep(grounder)
 
 
 def _read_rows(output: bytes, relation: str, arity: int) -> list[Row]:

@@ -1,7 +1,11 @@
 """Chooses the rules and facts that an evaluation needs, and encodes the facts as numbers."""
 
+from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from contextlib import suppress
+from itertools import chain
+from operator import itemgetter
+from typing import Any, NamedTuple, cast
 
 from bufferize.datalog.program import MAX_NUMBER, MIN_NUMBER, Program, Relation, Row, Rule
 from bufferize.errors import BufferizeError
@@ -15,6 +19,11 @@ class Plan(NamedTuple):
     rules: list[Rule]
     facts: dict[str, Sequence[Row]]
     outputs: list[str]
+
+    @property
+    def size(self) -> int:
+        """The number of facts."""
+        return sum(map(len, self.facts.values()))
 
 
 class SymbolTable:
@@ -74,6 +83,10 @@ def check_rows(relation: Relation, rows: Sequence[Row]) -> None:
         row = next(row for row in rows if len(row) != len(relation.columns))
         count = len(relation.columns)
         raise BufferizeError(f"a row of '{relation.name}' must have length {count}: {row!r}")
+    if not any(column.is_symbol for column in relation.columns):
+        with suppress(TypeError, OverflowError):  # The slow way only finds the culprit.
+            array("i", chain.from_iterable(cast("Sequence[tuple[int, ...]]", rows)))
+            return
     for column, cells in zip(relation.columns, _columns(rows), strict=True):
         where = f"column '{column.name}' of '{relation.name}'"
         expected = str if column.is_symbol else int
@@ -86,7 +99,7 @@ def check_rows(relation: Relation, rows: Sequence[Row]) -> None:
 
 
 def _columns(rows: Sequence[Row]) -> list[Sequence[Any]]:
-    return [[row[index] for row in rows] for index in range(len(rows[0]))]
+    return [list(map(itemgetter(index), rows)) for index in range(len(rows[0]))]
 
 
 def _rules_that_can_fire(rules: Sequence[Rule], filled: Collection[str]) -> list[Rule]:

@@ -38,7 +38,7 @@ def derive_and_report(stages: Stages, grounder: Grounder, plan: Plan) -> None:
     grounder.run()
     timer = _Timer(grounder)
     costs = timer.costs
-    costs.append((process_time() - start, sum(map(len, plan.facts.values())), "(facts)"))
+    costs.append((process_time() - start, plan.size, "(facts)"))
     stages.size = 0
     stages.derive(timer)
     total = sum(cost[0] for cost in costs), sum(cost[1] for cost in costs), "(total)"

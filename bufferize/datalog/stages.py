@@ -7,14 +7,15 @@ Only speed depends on this.
 """
 
 from collections.abc import Generator, Iterator, Sequence
+from itertools import starmap
 from typing import Protocol
 
 from bufferize.datalog.plan import Plan
 from bufferize.datalog.program import Constants, Rule
 
-_STAGE_COST = 40_000
+_STAGE_COST = 200_000
 """A stage costs about as much as the indexes of one rule would on this many facts."""
-_MOST_RULES = 40
+_MOST_RULES = 25
 """However few the facts, it costs less than it does to read this many rules."""
 
 
@@ -46,7 +47,7 @@ class Stages:
         self._heads: dict[str, list[Constants]] = {}  # Of the rules that were queued.
         self._in_facts: dict[tuple[str, Constants], bool] = {}
         self._queued: list[Rule] = []
-        self.size = min(_MOST_RULES, _STAGE_COST // (1 + sum(map(len, plan.facts.values()))))
+        self.size = min(_MOST_RULES, _STAGE_COST // (1 + plan.size))
         """The number of rules that is worth a stage."""
 
     def derive(self, engine: Engine) -> None:
@@ -101,8 +102,8 @@ class Stages:
     def _may_fire(self, rule: Rule) -> bool:
         return (
             False not in map(self.has_rows.get, rule.requires)
-            and all(self._may_match(*atom) for atom in rule.matches)
-            and not any(self._matches(*atom) for atom in rule.misses)
+            and all(starmap(self._may_match, rule.matches))
+            and not any(starmap(self._matches, rule.misses))
         )
 
     def _may_match(self, name: str, constants: Constants) -> bool:

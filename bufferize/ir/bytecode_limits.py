@@ -3,7 +3,6 @@
 Nothing is built, and the bytes of constants are skipped. MLIR's reader reports any damage.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -20,11 +19,12 @@ from bufferize.ir.bytecode_format import (
     builtin_parts,
 )
 from bufferize.ir.strings import is_utf8, unreadable
+from bufferize.support.patterns import lazy
 
 _ATTRIBUTES, _RESULTS, _OPERANDS, _SUCCESSORS, _REGIONS, _USE_ORDERS, _PROPERTIES = (
     1 << bit for bit in range(7)
 )
-_IDENTITY_LAYOUT = re.compile(rb"affine_map<(\([d\d, ]*\)) -> \1>")
+_IDENTITY_LAYOUT = lazy(rb"affine_map<(\([d\d, ]*\)) -> \1>")
 """Bytecode gives each plain memref this layout, which text leaves out."""
 
 

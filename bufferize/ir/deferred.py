@@ -4,6 +4,7 @@
 take longer than bufferizing a small file.
 """
 
+import os
 import sys
 from collections.abc import Mapping
 from importlib.util import find_spec, module_from_spec
@@ -26,9 +27,12 @@ def defer(name: str, known: Mapping[str, object] = {}) -> None:
     vars(module)["__getattr__"] = complete
     sys.modules[name] = module
     parent, _, child = name.rpartition(".")
-    setattr(sys.modules[parent], child, module)
+    if parent:
+        setattr(sys.modules[parent], child, module)
 
 
 def defer_compiler_drivers() -> None:
     """Call this before the bindings are imported. It holds for the whole process."""
     defer("iree.compiler")
+    if hasattr(sys, "setdlopenflags"):  # The library has 49,000 functions to bind, and few are run.
+        sys.setdlopenflags(os.RTLD_LAZY)

@@ -8,6 +8,7 @@ from bufferize.ir.bindings import ir, load_dialects, new_context
 from bufferize.ir.bytecode_format import MAGIC
 from bufferize.ir.limits import STRING_OR_COMMENT
 from bufferize.ir.module import Module, all_operations
+from bufferize.support.patterns import lazy
 
 _LACKING = """
     acc amx async dlti irdl mpi omp ptr smt sparse_tensor test test_dyn test_irdl_to_cpp wasmssa
@@ -21,11 +22,11 @@ _IREE = """
     iree_gpu iree_linalg_ext iree_tensor_ext iree_vector_ext pcf rocm stablehlo stream tm_tensor
     torch torch_c transform.iree util vhlo vm vmvx
 """
-_IREE_NAME = re.compile(
+_IREE_NAME = lazy(
     rb"(?:[#!]|(?<![\w.$%%@^-]))(%b)\.\w" % "|".join(map(re.escape, _IREE.split())).encode()
 )
-_OP_OR_STRING = re.compile(rb'"([\w.]++)"(?=\s*+\()|' + STRING_OR_COMMENT.encode())
-_DIALECT_PREFIX = re.compile(rb"[#!]([A-Za-z_][\w$]*+)[.<]")
+_OP_OR_STRING = lazy(rb'"([\w.]++)"(?=\s*+\()|' + STRING_OR_COMMENT.encode())
+_DIALECT_PREFIX = lazy(rb"[#!]([A-Za-z_][\w$]*+)[.<]")
 
 
 @cache

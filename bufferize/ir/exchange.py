@@ -12,11 +12,12 @@ from bufferize.ir.bindings import ir, load_dialects, load_hidden_dialects, new_c
 from bufferize.ir.diagnostics import InvalidIR, raising_errors
 from bufferize.ir.dialects import bindings_dialects
 from bufferize.ir.module import Module
+from bufferize.support.patterns import lazy
 
 _PREFIX = "bufferize_opaque__"
 _STRING = rb'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
-_NAME = re.compile(rb'"(?P<op>\w++\.[\w.$]++)"(?=\()|[#!](?P<dialect>\w++)(?=[.<])|' + _STRING)
-_HIDDEN = re.compile(rf'(?<=["#!]){_PREFIX}')
+_NAME = lazy(rb'"(?P<op>\w++\.[\w.$]++)"(?=\()|[#!](?P<dialect>\w++)(?=[.<])|' + _STRING)
+_HIDDEN = lazy(rf'(?<=["#!]){_PREFIX}')
 _UNDERSTOOD = ops.DIALECTS | {"builtin", "complex", "index", "ub"}
 
 

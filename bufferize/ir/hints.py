@@ -6,6 +6,7 @@ from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import MLIR_VERSION, new_context
 from bufferize.ir.bytecode import producer
 from bufferize.ir.dialects import GENERIC_ONLY
+from bufferize.support.patterns import lazy
 
 _VERSION = f"bufferize reads the syntax of MLIR {MLIR_VERSION}, and other versions may differ"
 _RENAMED_OPS = {
@@ -50,8 +51,8 @@ _RENAMED_ATTRIBUTES = {
     "linalg.inplaceable": "bufferization.writable",
     "linalg.buffer_layout": "bufferization.buffer_layout",
 }
-_UNKNOWN_OP = re.compile(r"(?:custom op|unregistered operation) '([^']+)'")
-_ATTRIBUTE_ERROR = re.compile("requires attribute|SegmentSizes")
+_UNKNOWN_OP = lazy(r"(?:custom op|unregistered operation) '([^']+)'")
+_ATTRIBUTE_ERROR = lazy("requires attribute|SegmentSizes")
 _SYNTAX_ERRORS = (
     "expected",
     "custom op",

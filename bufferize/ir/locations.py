@@ -10,13 +10,14 @@ from bufferize.errors import Place
 from bufferize.ir.bindings import ir
 from bufferize.ir.limits import STRING_OR_COMMENT
 from bufferize.ir.strings import first_string, readable, unescaped
+from bufferize.support.patterns import lazy
 
 _UNNAMED = "-"  # What the bindings call all text that they parse.
-_LOCATION_START = re.compile(
+_LOCATION_START = lazy(
     rf"{STRING_OR_COMMENT}|(?P<start>(?:#[\w$.-]++\s*+=\s*+)?(?<![\w$.%@#^!-])loc\()"
 )
-_PARENTHESIS = re.compile(rf"{STRING_OR_COMMENT}|[()]")
-_NAME_OR_ANGLE = re.compile(rb'"[^"]*+":|"([^"]*+)"|->|[<>]=?')
+_PARENTHESIS = lazy(rf"{STRING_OR_COMMENT}|[()]")
+_NAME_OR_ANGLE = lazy(rb'"[^"]*+":|"([^"]*+)"|->|[<>]=?')
 _LONGEST_DESCRIPTION = 10_000  # In parts. Locations that share parts can unfold exponentially.
 
 

@@ -8,6 +8,7 @@ from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import ir, load_dialects, new_context, passmanager
 from bufferize.ir.diagnostics import raising_errors
 from bufferize.ir.module import Module
+from bufferize.support.patterns import lazy
 
 _NAMES = """
     affine-data-copy-generate affine-expand-index-ops affine-expand-index-ops-as-affine
@@ -53,7 +54,7 @@ _SHORTCOMINGS = {
     "promote-buffers-to-stack": "has no effect",
 }
 _INERT_OPTIONS = {"buffer-results-to-out-params": ("hoist-static-allocs", "hoist-dynamic-allocs")}
-_INLINER_PIPELINE = re.compile(r"""default-pipeline=(?!["'{]?(canonicalize|cse|)["'}]?(\s|$))""")
+_INLINER_PIPELINE = lazy(r"""default-pipeline=(?!["'{]?(canonicalize|cse|)["'}]?(\s|$))""")
 
 
 def shortcoming(name: str, options: Mapping[str, str | None]) -> str | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple, TypeAlias
@@ -12,6 +11,7 @@ from bufferize.ir.builder import Builder, Index
 from bufferize.ir.nodes import Op, Value, constant_integer, defining_op
 from bufferize.ir.outline import Outline
 from bufferize.ir.types import read_tensor
+from bufferize.support.patterns import lazy
 
 _DEPTH = 4
 """Index arithmetic is repeated at an earlier point up to this depth."""
@@ -23,7 +23,7 @@ _PURE = frozenset(
         *(f"index.{name}" for name in ("add", "constant", "mul", "sub")),
     ]
 )
-_UNSAFE_DIVISION = re.compile(r"\b(?:ceildiv|floordiv|mod) (?![1-9])")
+_UNSAFE_DIVISION = lazy(r"\b(?:ceildiv|floordiv|mod) (?![1-9])")
 
 
 class Dim(NamedTuple):
@@ -83,6 +83,7 @@ class Shapes:
         self._outline = outline
         self._updated = updated
         self._known: dict[Dim, Known] = {}
+        self._whole: dict[Value, tuple[int, int]] = {}
         self._numbers: dict[Hashable, int] = {}
 
     def formula(self, size: Dim) -> Size | None:
@@ -96,6 +97,19 @@ class Shapes:
     def number(self, sizes: Iterable[Size]) -> int:
         """Return a positive number that is the same for sizes that are known to be equal."""
         return self._numbered(tuple(self.known(size).key for size in sizes))
+
+    def of(self, value: Value) -> tuple[int, int]:
+        """Return `number` and `born` for the sizes of `value`."""
+        old = self._updated.get(value.id)
+        if old is not None and old in self._whole and old.type.shape == value.type.shape:
+            self._whole[value] = self._whole[old]
+            for k, size in enumerate(value.shape):  # So that `known` never walks a long chain.
+                if size is None:
+                    self._known[Dim(value, k)] = self._known[Dim(old, k)]
+        else:
+            sizes = dims(value)
+            self._whole[value] = self.number(sizes), self.born(sizes)
+        return self._whole[value]
 
     def born(self, sizes: Iterable[Size]) -> int:
         """Return the id after which all `sizes` can be computed, or 0 if they are constants."""

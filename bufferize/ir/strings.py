@@ -5,15 +5,14 @@ import re
 from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import ir
 from bufferize.ir.limits import STRING_OR_COMMENT
+from bufferize.support.patterns import lazy
 
-_QUOTED = re.compile(rb'"([^"]*)"')
-_ESCAPE = re.compile(rb"\\(\\|[0-9A-Fa-f]{2})")
-_HIGH_ESCAPE = re.compile(rb"\\[89A-Fa-f]")
-_OP_NAME = re.compile(
-    rf'(?<!@)"((?:[^"\\\n]++|\\.)*+)"(?=\s*+\(\s*+[%)])|{STRING_OR_COMMENT}'.encode()
-)
-_ARRAY_OR_KEY = re.compile(rb'\[(?:"[^"]*+"|[^"\]])*+|(?:^\{|, )"([^"]*+)"|"[^"]*+"')
-_STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
+_QUOTED = lazy(rb'"([^"]*)"')
+_ESCAPE = lazy(rb"\\(\\|[0-9A-Fa-f]{2})")
+_HIGH_ESCAPE = lazy(rb"\\[89A-Fa-f]")
+_OP_NAME = lazy(rf'(?<!@)"((?:[^"\\\n]++|\\.)*+)"(?=\s*+\(\s*+[%)])|{STRING_OR_COMMENT}'.encode())
+_ARRAY_OR_KEY = lazy(rb'\[(?:"[^"]*+"|[^"\]])*+|(?:^\{|, )"([^"]*+)"|"[^"]*+"')
+_STRAY_BYTE = lazy(r"[\udc80-\udcff]")
 
 
 def symbol_name(attribute: ir.Attribute) -> str:

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 
 from bufferize.cli.common import run_guarded, write_stdout
+from bufferize.ir.deferred import defer
+from bufferize.support import short_lived
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -17,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is not None:
         return run_guarded(lambda: _run(argv))
     gc.disable()
+    defer("inspect")  # `dataclasses` imports it, to document classes that have no docstring.
+    short_lived.declare()
     status = run_guarded(lambda: _run(sys.argv[1:]))
     sys.stderr.flush()
     os._exit(status)

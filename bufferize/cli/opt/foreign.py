@@ -1,6 +1,5 @@
 """Run passes that are not ours: in mlir-opt, or in the bindings where that cannot be."""
 
-import re
 from collections.abc import Sequence
 
 from bufferize.cli.common import write_stderr
@@ -11,12 +10,13 @@ from bufferize.errors import BufferizeError
 from bufferize.ir.dialects import iree_dialects
 from bufferize.ir.passes import PASSES, PRELOAD, required_anchor, run_pass, shortcoming
 from bufferize.support import progress
+from bufferize.support.patterns import lazy
 
-_BUFFERIZERS = re.compile(
+_BUFFERIZERS = lazy(
     r"one-shot-(module-)?bufferize|comprehensive-(module-)?bufferize|tensor-copy-insertion"
     r"|eliminate-empty-tensors|sparsification-and-bufferization|(?<![\w-])sparsifier"
 )
-_INTERPRETER = re.compile(r"transform-(dialect-)?interpreter")
+_INTERPRETER = lazy(r"transform-(dialect-)?interpreter")
 
 
 def refuse_bufferizers(step: Step) -> None:

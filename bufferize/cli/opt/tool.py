@@ -12,6 +12,7 @@ from bufferize.cli.opt.pipeline import Step, parse_pipeline, pipeline_flags
 from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import MLIR_VERSION
 from bufferize.ir.passes import PASSES
+from bufferize.support.patterns import lazy
 
 HOW_TO_INSTALL = (
     f"install mlir-opt {MLIR_VERSION}, which is in the package mlir-{MLIR_VERSION}-tools of Debian"
@@ -20,8 +21,8 @@ HOW_TO_INSTALL = (
 
 _STARTED_BY_US = "BUFFERIZE_OPT_IS_TOOL"
 _SKIP_ALL_PASSES = "--mlir-debug-counter=pass-execution-skip=0,pass-execution-count=0"
-_HELP_LINE = re.compile(r"(?m)^( {2}| {6})--?([\w.-]+)|^ {4}(Passes|Pass Pipelines):")
-_DUMPED_PIPELINE = re.compile(r"(?ms)^Pass Manager with \d+ passes:\n(.*?\))\n\n")
+_HELP_LINE = lazy(r"(?m)^( {2}| {6})--?([\w.-]+)|^ {4}(Passes|Pass Pipelines):")
+_DUMPED_PIPELINE = lazy(r"(?ms)^Pass Manager with \d+ passes:\n(.*?\))\n\n")
 
 
 class Finished(NamedTuple):

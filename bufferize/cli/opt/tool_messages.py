@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from bufferize.errors import Place
 from bufferize.ir.diagnostics import Diagnostic
+from bufferize.support.patterns import lazy
 
-_DIAGNOSTIC = re.compile(r"(\S.*?):(\d+)(?::(\d+))?: (error|warning|remark|note): (.*)")
-_CARET = re.compile(r"\s*~*\^~*\s*")
+_DIAGNOSTIC = lazy(r"(\S.*?):(\d+)(?::(\d+))?: (error|warning|remark|note): (.*)")
+_CARET = lazy(r"\s*~*\^~*\s*")
 _RULE = r"===-+===\n"
-_STATISTICS = re.compile(
+_STATISTICS = lazy(
     rf"(?s){_RULE} *\.\.\. Pass statistics report \.\.\.\n{_RULE}(.*?)(?:\n\n|\Z|(?={_RULE}))"
 )
-_TIMING = re.compile(rf"(?s){_RULE} *\.\.\. Execution time report \.\.\.\n{_RULE}(.*?%\)  Total\n)")
-_TIME = re.compile(r"(?m)(\d+\.\d+) \( *[\d.]+%\)  (?! *\d+\.\d+ \()( *)(.*)$")
+_TIMING = lazy(rf"(?s){_RULE} *\.\.\. Execution time report \.\.\.\n{_RULE}(.*?%\)  Total\n)")
+_TIME = lazy(r"(?m)(\d+\.\d+) \( *[\d.]+%\)  (?! *\d+\.\d+ \()( *)(.*)$")
 _LONGEST_MESSAGE = 200  # In lines.
 
 

@@ -6,7 +6,6 @@ until the next step says in which form it needs their result.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -25,13 +24,14 @@ from bufferize.ir.locations import with_file_name
 from bufferize.ir.module import Module
 from bufferize.ir.source import Source
 from bufferize.support import progress
+from bufferize.support.patterns import lazy
 
 if TYPE_CHECKING:
     from bufferize.memory import Plan
 
 _GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
 _PRINTING_PASSES = ("print-ir", "snapshot-op-locations", "transform-interpreter")
-_UNKNOWN_DIALECT = re.compile(r"is unknown|unregistered dialect|not found for|not registered")
+_UNKNOWN_DIALECT = lazy(r"is unknown|unregistered dialect|not found for|not registered")
 
 
 class Unit:

@@ -63,7 +63,8 @@ class BufferTypes:
         """Return the type of a value's buffer as far as it is known."""
         if value.id in self.decisions.value_opaque and value not in self._types:
             self._types[value] = self.converter.unknown(value)
-        self._readers[value].add(self._reader)
+        if self._reader:
+            self._readers[value].add(self._reader)
         return self._types.get(value)
 
     def operand(self, use: Use) -> Value:
@@ -186,6 +187,8 @@ class BufferTypes:
                 for reader in self._readers[value] - queued:
                     queued.add(reader)
                     heapq.heappush(pending, reader)
+        self._reader = 0
+        self._readers.clear()
 
     def _infer(self, op: Op, value: Value) -> MemRef | None:
         if op.uses and (source := self.decisions.place_view.get(op.uses[0].id)):

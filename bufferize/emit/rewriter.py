@@ -84,10 +84,20 @@ class Rewriter:
             for region in op.regions:
                 for block in region.blocks:
                     self._retype_arguments(block)
+        self._require_copies()
         for op in reversed(self._erased):
             op.handle.erase()
         for step in self._last_steps:
             step()
+
+    def _require_copies(self) -> None:
+        """Refuse to go on if a model has left out a copy, since the output would be wrong."""
+        made = {(cost.subject, cost.cause) for cost in self.costs if cost.kind == "copy"}
+        for point, reason in sorted(self.decisions.copy - made):
+            value = self.types.values.get(int(point))
+            op = (value.op or value.block.region.op) if value else self.types.uses[int(point)].op
+            message = f"the rules ask for a copy ({reason}) that '{op.name}' did not make"
+            raise self._outline.error(op, message, "this is a bug in the model of that op")
 
     def _leave_on_tensors(self, op: Op) -> None:
         for use in op.uses:
@@ -218,6 +228,8 @@ class Rewriter:
         by: Callable[[], None] | None = None,
     ) -> None:
         """Copy an operand into `target`, or a window of it, if the rules say so. `by` can do it."""
+        if self.types.is_moved(source):
+            self.buffer(source)  # It must be filled, also if it lies in `target`.
         is_laid_out = not self._laid_out.isdisjoint(self.decisions.there_unless.get(source.id, ()))
         if (source.id, "move") not in self.decisions.copy and not is_laid_out:
             return

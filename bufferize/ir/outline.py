@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
 from itertools import count
+from sys import intern
 from typing import TypeAlias
 
 from bufferize.errors import BufferizeError
@@ -16,6 +17,11 @@ from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, Tensor
 
 _Walk: TypeAlias = Iterator["_Walk"]
+
+# Ops share these, since their own empty lists would be a tenth of an outline. Nothing adds to them.
+_NO_USES: list[Use] = []
+_NO_VALUES: list[Value] = []
+_NO_REGIONS: list[Region] = []
 
 
 class Outline:
@@ -117,7 +123,7 @@ class Outline:
                 raise self.error(op, f"operand #{index} is used before its definition")
 
     def _walk_regions(self, op: Op) -> _Walk:
-        regions = op.handle.regions
+        regions, op.regions = op.handle.regions, []
         for index in range(len(regions)):
             region = Region(op, index)
             handles = regions[index].blocks
@@ -137,8 +143,8 @@ class Outline:
         block.arguments = self._define(block.handle.arguments, None, block)
         for view in _operations(block.handle):
             handle = view.operation
-            op = Op(self._next(), handle, handle.name)
-            op.block, block.last = block, op.id
+            op = Op(self._next(), handle, intern(handle.name))
+            op.block, op.regions, block.last = block, _NO_REGIONS, op.id
             op.results = self._define(handle.results, op, block)
             self._add_uses(op)
             self.ops.append(op)
@@ -149,6 +155,7 @@ class Outline:
             if op.uses or op.results or op.regions or op.name in self._keep:
                 block.ops.append(op)
             else:
+                op.uses, op.results = _NO_USES, _NO_VALUES
                 self.others.append(self.ops.pop())
         block.end = self._next()
 

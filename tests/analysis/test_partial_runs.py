@@ -187,3 +187,20 @@ def test_a_second_run_finishes_threads_that_read_their_tile_as_a_memref():
     source = with_calls(function("%t: $T", body), [([[1, 2, 3, 4]], [])])
     partial = Compiled(source, dialect_filter="linalg", allow_unknown_ops=True)
     assert execute(Compiled(partial.text).text)["main_0"].value == digest([[2, 4, 6, 8]])
+
+
+@pytest.mark.mlir
+def test_a_caller_copies_a_constant_that_a_second_run_materializes_in():
+    body = """
+      %r = bufferization.materialize_in_destination %t in %u : ($T, $T) -> $T
+      return %r : $T"""
+    caller = """
+      %one = arith.constant dense<1> : $T
+      %r = func.call @g(%t, %one) : ($T, $T) -> $T
+      return %r, %one : $T, $T"""
+    source = function("%t: $T, %u: $T", body, "g") + function("%t: $T", caller)
+    op_filter = OpFilter().deny_operation("bufferization.materialize_in_destination")
+    source = with_calls(source, [([[5, 6, 7, 8]], [])])
+    partial = Compiled(source, op_filter=op_filter, allow_unknown_ops=True)
+    finished = Compiled(partial.text, verify=False)  # Nothing says that the memrefs of @g differ.
+    assert execute(finished.text)["main_0"].value == digest([[5, 6, 7, 8], [1] * 4])

@@ -2,6 +2,7 @@
 
 import pytest
 from storage_support import OUT, H, T, check, donated, program, put
+from support.core import Compiled
 
 pytestmark = pytest.mark.mlir
 INSERT = "%r = tensor.insert_slice %v into %t[1] [2] [1] : $H into $T"
@@ -108,3 +109,28 @@ def test_a_concat_of_the_same_parts_in_another_order_is_no_prefix():
       %r = tensor.concat dim(0) %a, %b, %s : ($H, $H, $T) -> $L
       return %r : $L"""
     check(program("%h: $H", body), (2, 1), ([H], [[20, 40, 100, 400, 200, 800, 40, 80]]))
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "scf.execute_region -> $H { scf.yield %tile : $H }",
+        "scf.if %p -> $H { scf.yield %tile : $H } else { scf.yield %h : $H }",
+    ],
+)
+def test_an_arm_that_is_out_of_place_is_copied_into_the_buffer_of_its_branch(choice):
+    body = f"""
+      %p = arith.constant true
+      %r = scf.forall (%i) = (0) to (4) step (2) shared_outs(%o = %t) -> $T {{
+        %tile = tensor.extract_slice %o[%i] [2] [1] : $T to $H
+        %last = scf.for %j = %c0 to %c3 step %c1 iter_args(%a = %h) -> $H {{
+          %chosen = {choice}
+          scf.yield %chosen : $H
+        }}
+        %at = arith.subi %c2, %i : index
+        scf.forall.in_parallel {{
+          tensor.parallel_insert_slice %last into %o[%at] [2] [1] : $H into $T
+        }}
+      }}
+      return %r : $T"""
+    Compiled(program("%t: $T, %h: $H", body)).gives(([T, H], [[3, 4, 1, 2]]))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import TypeVar
 
@@ -227,6 +227,7 @@ def model(*names: str, always: bool = False) -> Callable[[_Model], _Model]:
 
     def register(kind: _Model) -> _Model:
         MODELS.update(dict.fromkeys(names, kind()))
+        built_in_model.cache_clear()
         if always:
             ALWAYS_KEPT.update(names)
         return kind
@@ -234,6 +235,7 @@ def model(*names: str, always: bool = False) -> Callable[[_Model], _Model]:
     return register
 
 
+@lru_cache(maxsize=1024)
 def built_in_model(name: str) -> Model | None:
     """Return the model that the package has for ops of this name."""
     return MODELS.get(name) or MODELS.get(f"{name.partition('.')[0]}.*")

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, cast
 from bufferize.datalog.program import MAX_NUMBER, MIN_NUMBER, Program, Relation, Row, Rule
 from bufferize.errors import BufferizeError
 
+_HINT = "often_empty"
+
 
 class Plan(NamedTuple):
     """The work for an engine. Every row in it holds numbers alone."""
@@ -19,6 +21,8 @@ class Plan(NamedTuple):
     rules: list[Rule]
     facts: dict[str, Sequence[Row]]
     outputs: list[str]
+    often_empty: frozenset[str]
+    """What the facts `often_empty("name")` among the rules say."""
 
     @property
     def size(self) -> int:
@@ -72,6 +76,7 @@ def make_plan(
         rules=[rule for name in needed for rule in rules_of.get(name, ())],
         facts={name: table.encode(program.relations[name], rows) for name, rows in given.items()},
         outputs=outputs,
+        often_empty=_often_empty(program, rules_of.get(_HINT, ())),
     )
 
 
@@ -96,6 +101,15 @@ def check_rows(relation: Relation, rows: Sequence[Row]) -> None:
         if not column.is_symbol and (min(cells) < MIN_NUMBER or max(cells) > MAX_NUMBER):
             cell = next(cell for cell in cells if not MIN_NUMBER <= cell <= MAX_NUMBER)
             raise BufferizeError(f"{where} holds {cell}, which does not fit in 32 bits")
+
+
+def _often_empty(program: Program, hints: Sequence[Rule]) -> frozenset[str]:
+    return frozenset(
+        program.symbols[value]
+        for rule in hints
+        for column, value in rule.constants
+        if program.relations[_HINT].columns[column].is_symbol
+    )
 
 
 def _columns(rows: Sequence[Row]) -> list[Sequence[Any]]:

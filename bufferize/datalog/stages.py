@@ -13,10 +13,8 @@ from typing import Protocol
 from bufferize.datalog.plan import Plan
 from bufferize.datalog.program import Constants, Rule
 
-_STAGE_COST = 200_000
-"""A stage costs about as much as the indexes of one rule would on this many facts."""
-_MOST_RULES = 25
-"""However few the facts, it costs less than it does to read this many rules."""
+_STAGE_COST = 1_500_000
+"""A stage has a fixed cost, which pays once the queued rules times the facts come to this."""
 
 
 class Engine(Protocol):
@@ -47,7 +45,7 @@ class Stages:
         self._heads: dict[str, list[Constants]] = {}  # Of the rules that were queued.
         self._in_facts: dict[tuple[str, Constants], bool] = {}
         self._queued: list[Rule] = []
-        self.size = min(_MOST_RULES, _STAGE_COST // (1 + plan.size))
+        self.size = _STAGE_COST // (1 + plan.size)
         """The number of rules that is worth a stage."""
 
     def derive(self, engine: Engine) -> None:
@@ -85,7 +83,7 @@ class Stages:
         for name in (*(name for name, _ in rule.misses), *rule.requires):
             if name not in self.has_rows and name not in group:
                 yield name
-                is_switch = not self._plan.arities[name]  # It may turn off many rules.
+                is_switch = name in self._plan.often_empty or not self._plan.arities[name]
                 if name not in self.has_rows and (is_switch or len(self._queued) > self.size):
                     self._run(engine)
                 if not self._may_fire(rule):

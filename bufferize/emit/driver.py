@@ -63,6 +63,8 @@ def _refuse(
     forbidden = (
         set() if options.allow_return_allocs_from_loops else set(relations["yield_forbidden"])
     )
+    if not (decisions.op_rejected or decisions.write_impossible or forbidden):
+        return
     for op in outline.ops:
         why = decisions.op_rejected.get(op.id)
         if (

@@ -15,7 +15,7 @@ from bufferize.emit.ledger import Cause, Cost
 from bufferize.emit.model import model_of
 from bufferize.emit.storage import Storage
 from bufferize.facts import find_model
-from bufferize.ir.bindings import ir, items
+from bufferize.ir.bindings import ir
 from bufferize.ir.builder import Builder, Index, move_regions
 from bufferize.ir.diagnostics import Diagnostic
 from bufferize.ir.layouts import can_cast, viewable
@@ -327,8 +327,8 @@ class Rewriter:
         operands, old = op.operands(), op.handle
         for use in op.uses:
             operands[use.index] = self.buffer(use).handle
-        dropped = {result.index for result in op.results}
-        kept = [result for k, result in enumerate(items(old.results)) if k not in dropped]
+        results, dropped = old.results, {result.index for result in op.results}
+        kept = [results[k] for k in range(len(results)) if k not in dropped]
         types = [result.type for result in kept]
         new = self.build.create(op.name, operands, types, op.attributes(), len(old.regions))
         move_regions(old, new)

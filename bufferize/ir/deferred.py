@@ -6,12 +6,17 @@ take longer than bufferizing a small file.
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from importlib.util import find_spec, module_from_spec
+from typing import cast
 
 
-def defer(name: str, known: Mapping[str, object] = {}) -> None:
-    """Enter the module `name` as imported, and run it once a name beyond `known` is asked of it."""
+def defer(name: str, known: Mapping[str, object] = {}, functions: Sequence[str] = ()) -> None:
+    """Enter the module `name` as imported, and run it once a name beyond `known` is asked of it.
+
+    Its `functions` may be imported before that. The first call of one runs the module.
+    """
     if name in sys.modules or (spec := find_spec(name)) is None or (loader := spec.loader) is None:
         return
     module = module_from_spec(spec)
@@ -19,10 +24,14 @@ def defer(name: str, known: Mapping[str, object] = {}) -> None:
     def complete(attribute: str) -> object:
         if attribute == "__path__":  # Every `from` import asks whether it has a package.
             raise AttributeError(attribute)
-        del vars(module)["__getattr__"]
-        loader.exec_module(module)
+        if vars(module).pop("__getattr__", None):
+            loader.exec_module(module)
         return getattr(module, attribute)
 
+    def call(function: str, /, *arguments: object, **keywords: object) -> object:
+        return cast("Callable[..., object]", complete(function))(*arguments, **keywords)
+
+    vars(module).update({function: partial(call, function) for function in functions})
     vars(module).update({k: v for k, v in known.items() if not k.startswith("__")})
     vars(module)["__getattr__"] = complete
     sys.modules[name] = module

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
-from itertools import count
+from itertools import count, islice
 from sys import intern
 from typing import TypeAlias
 
@@ -98,9 +98,9 @@ class Outline:
 
     def _define(self, handles: ir.Values, op: Op | None, block: Block) -> list[Value]:
         values = []
-        for index, type in enumerate(handles.types):
+        for index in range(len(handles)):
             handle = handles[index]
-            if (followed := self._followed(type)) is None:
+            if (followed := self._followed(handle.type)) is None:
                 self._defined[handle] = self._next()
             else:
                 value = self._defined[handle] = Value(
@@ -141,7 +141,9 @@ class Outline:
     def _walk_block(self, block: Block) -> _Walk:
         block.id = self._next()
         block.arguments = self._define(block.handle.arguments, None, block)
-        for view in _operations(block.handle):
+        operations = block.handle.operations
+        # The end of the bindings' iterator is a slow C++ exception.
+        for view in islice(operations, len(operations)):
             handle = view.operation
             op = Op(self._next(), handle, intern(handle.name))
             op.block, op.regions, block.last = block, _NO_REGIONS, op.id
@@ -158,13 +160,6 @@ class Outline:
                 op.uses, op.results = _NO_USES, _NO_VALUES
                 self.others.append(self.ops.pop())
         block.end = self._next()
-
-
-def _operations(block: ir.Block) -> Iterator[ir.OpView]:
-    """Iterate without exhausting the bindings' iterator, whose end is a slow C++ exception."""
-    operations = block.operations
-    iterator = iter(operations)
-    return (next(iterator) for _ in range(len(operations)))
 
 
 def _linked(blocks: list[Block]) -> list[Block]:

@@ -83,6 +83,7 @@ class Shapes:
         self._outline = outline
         self._updated = updated
         self._known: dict[Dim, Known] = {}
+        self._scalars: dict[tuple[ir.Value, int], Known] = {}
         self._whole: dict[Value, tuple[int, int]] = {}
         self._numbers: dict[Hashable, int] = {}
 
@@ -94,12 +95,8 @@ class Shapes:
         sizes = value.op and self._result_shape(value.op)
         return sizes[size.dim] if sizes else None
 
-    def number(self, sizes: Iterable[Size]) -> int:
-        """Return a positive number that is the same for sizes that are known to be equal."""
-        return self._numbered(tuple(self.known(size).key for size in sizes))
-
     def of(self, value: Value) -> tuple[int, int]:
-        """Return `number` and `born` for the sizes of `value`."""
+        """Return a positive number that is the same for equal shapes, and `born` of its sizes."""
         old = self._updated.get(value.id)
         if old is not None and old in self._whole and old.type.shape == value.type.shape:
             self._whole[value] = self._whole[old]
@@ -107,8 +104,8 @@ class Shapes:
                 if size is None:
                     self._known[Dim(value, k)] = self._known[Dim(old, k)]
         else:
-            sizes = dims(value)
-            self._whole[value] = self.number(sizes), self.born(sizes)
+            keys, births = zip(*map(self.known, dims(value)), strict=True)
+            self._whole[value] = self._numbered(keys), max(births)
         return self._whole[value]
 
     def born(self, sizes: Iterable[Size]) -> int:
@@ -127,6 +124,11 @@ class Shapes:
                 own = Known((value.id, size.dim), birth)
                 self._known[size] = own if formula is None else self.known(formula)
             return self._known[size]
+        if (size, depth) not in self._scalars:
+            self._scalars[size, depth] = self._of_scalar(size, depth)
+        return self._scalars[size, depth]
+
+    def _of_scalar(self, size: ir.Value, depth: int) -> Known:
         op = defining_op(size)
         if (number := constant_integer(size)) is not None:
             return Known(number, 0)

@@ -7,7 +7,7 @@ from bufferize.ir.attributes import argument_attribute
 from bufferize.ir.bindings import ir
 from bufferize.ir.nodes import Op
 from bufferize.ir.shapes import Dim, Formula, dims
-from bufferize.ir.types import read_tensor
+from bufferize.ir.types import read_memref, read_tensor
 from bufferize.options import Options
 
 WRITABLE = "bufferization.writable"
@@ -100,6 +100,8 @@ def read_signature(function: Op, options: Options) -> Signature:
             why = f"result #{result} is longer than it"
         elif is_read_only(function, index):
             why = "it is read-only"
+        elif any(map(read_memref, results)):
+            why = "the function returns a memref, which may show it"
         elif donated.setdefault(result, index) != index:
             why = f"argument #{donated[result]} is donated to result #{result} already"
         else:

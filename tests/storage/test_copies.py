@@ -274,3 +274,36 @@ def test_a_result_that_lies_in_a_donated_one_does_not_see_it_change(written):
       %w = tensor.insert %k9 into %r#{written}[%c0] : $T
       return %w, %r#{1 - written} : $T, $T"""
     check(callee + program("%t: $T", body), (1, 1), ([T], [[9, 7, 3, 4], [1, 7, 3, 4]]))
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "bufferization.to_tensor %m : memref<4xi32> to $T",
+        "func.call @show(%m) : (memref<4xi32>) -> $T",
+    ],
+)
+def test_a_result_that_shows_a_donated_argument_through_a_memref_is_copied_aside(shown):
+    show = "%r = bufferization.to_tensor %m : memref<4xi32> to $T\n return %r : $T"
+    body = f"""
+      %m = bufferization.to_buffer %t read_only : $T to memref<4xi32>
+      %shown = {shown}
+      return %shown, %u : $T, $T"""
+    source = program("%m: memref<4xi32>", show, "show") + program(
+        f"%t: $T {donated(1)}, %u: $T", body
+    )
+    Compiled(source, **IDENTITY).gives(([T, U], [T, U]))
+
+
+def test_a_donation_is_ignored_if_a_returned_memref_may_show_the_argument():
+    leak = """
+      %m = bufferization.to_buffer %t read_only : $T to memref<4xi32>
+      return %m, %u : memref<4xi32>, $T"""
+    body = """
+      %m, %r = func.call @leak(%t, %u) : ($T, $T) -> (memref<4xi32>, $T)
+      %x = memref.load %m[%c0] : memref<4xi32>
+      return %x, %r : i32, $T"""
+    source = program(f"%t: $T {donated(1)}, %u: $T", leak, "leak") + program("%t: $T, %u: $T", body)
+    result = Compiled(source, **IDENTITY)
+    result.gives(([T, U], [T[0], U]))
+    assert "returns a memref" in result.rewritten.warnings[0].message

@@ -1,13 +1,11 @@
 """`bufferize-opt`: takes `mlir-opt`'s command line. docs/bufferize-opt.md describes it."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
 
 from bufferize.cli.common import run_guarded, write_stdout
-from bufferize.ir.deferred import defer
-from bufferize.support import short_lived
+from bufferize.cli.opt.startup import import_bindings, take_over_process
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,15 +16,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     """
     if argv is not None:
         return run_guarded(lambda: _run(argv))
-    gc.disable()
-    defer("inspect")  # `dataclasses` imports it, to document classes that have no docstring.
-    short_lived.declare()
+    take_over_process()
     status = run_guarded(lambda: _run(sys.argv[1:]))
     sys.stderr.flush()
     os._exit(status)
 
 
 def _run(argv: Sequence[str]) -> int:
+    import_bindings()
     from bufferize.cli.opt.arguments import read_arguments
     from bufferize.ir.bindings import MLIR_VERSION, skip_op_classes
 

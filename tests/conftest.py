@@ -41,6 +41,8 @@ def pytest_configure(config: pytest.Config) -> None:
         config.addinivalue_line("markers", f"{marker}: needs {need.what}")
     config.addinivalue_line("markers", "long: runs only with --all")
     config.addinivalue_line("markers", "sampled(n): without --all, only each nth case runs")
+    config.addinivalue_line("markers", "pinned: quick and exact, so `make mutate` tries it first")
+    config.addinivalue_line("markers", "budget: bounds the rules' work; its kills count apart")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

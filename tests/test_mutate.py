@@ -49,6 +49,22 @@ MORE_TESTS = """from test_graph import derived
 def test_toll():
     assert derived("open", toll=[(1,)]) == []
 """
+MARKED_TESTS = """import pytest
+from test_graph import derived
+
+@pytest.mark.budget
+def test_rows():
+    assert len(derived("far")) <= 1 and len(derived("open", toll=[(1,)])) <= 0
+
+@pytest.mark.pinned
+def test_toll():
+    assert derived("open", toll=[(1,)]) == []
+"""
+
+
+def _killed(count: int, rate: str, by_budget: int) -> str:
+    how = f"{by_budget} by a row budget and 0 by a test's time limit"
+    return f"Killed {count} of 6 ({rate}%), of which {how}."
 
 
 @pytest.fixture
@@ -86,11 +102,16 @@ def test_a_run_reports_the_survivors_and_notices_a_new_test(graph):
         "graph.dl:7:53: b > a survives: it matters to its rule on no input",
     ]
     assert "left out: test_graph.py::test_that_always_fails fails as it is" in lines
-    assert (status, lines[-1]) == (1, "Killed 3 of 6 (50.0%), 0 by a test's time limit.")
+    assert (status, lines[-1]) == (1, _killed(3, "50.0", by_budget=0))
 
     graph.with_name("test_more.py").write_text(MORE_TESTS)
     status, lines = mutate("--at-least=60")
-    assert (status, lines[-1]) == (0, "Killed 4 of 6 (66.7%), 0 by a test's time limit.")
+    assert (status, lines[-1]) == (0, _killed(4, "66.7", by_budget=0))
+
+    # The budget would kill the mutant without `!toll(b)` too, but the pin is tried first.
+    graph.with_name("test_more.py").unlink()
+    graph.with_name("test_marked.py").write_text(MARKED_TESTS)
+    assert mutate()[1][-1] == _killed(5, "83.3", by_budget=1)
 
 
 @pytest.mark.long

@@ -27,6 +27,9 @@ _TESTS = "tests --all -m 'not browser and not souffle'" + "".join(
     f" --ignore=tests/{name}" for name in _OTHER_SUBJECTS.split()
 )
 _PYTEST = "-qq -s --tb=no --assert=plain --disable-warnings -p no:cacheprovider"
+_DIALECTS = ("cf", "func", "linalg", "memref", "scf", "tensor")
+_ROUNDS = ("pinned", "budget", "other")
+"""Tests by their marker. Each round takes the mutants that the rounds before it have left alive."""
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -58,23 +61,46 @@ class _Plugin:
         self._args, self._rules, self._mutants = args, rules, mutants
         self.verdicts: list[Verdict] | None = None
         self.outcomes: dict[str, str] = {}
+        self.budgets: set[str] = set()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         if session.testsfailed or not session.items:
             return True
-        for module in pkgutil.walk_packages(bufferize.__path__, "bufferize."):
-            importlib.import_module(module.name)  # Once, and not in each child.
+        _import_for_children()
         args, cache = self._args, Cache(self._args.cache)
         folders = {*map(Path, bufferize.__path__), session.config.rootpath / "tests"}
         shared = (path for folder in folders for path in folder.rglob("*.py"))
         code = stamp(path for path in shared if not path.name.startswith("test_"))
-        suite = Suite(session.items, self._rules, cache, code)
-        suite.record(args.slow, args.jobs, _progress)
-        self.outcomes = {test: each.outcome for test, each in suite.recordings.items()}
-        campaign = Campaign(self._rules, suite, cache, args.tries, args.jobs)
-        self.verdicts = campaign.judge(self._mutants, _progress)
+        verdicts = [Verdict() for _ in self._mutants]
+        for name in _ROUNDS:
+            items = [item for item in session.items if _round_of(item) == name]
+            alive = [k for k, verdict in enumerate(verdicts) if not verdict.killer]
+            if not (items and alive):
+                continue
+            _progress(f"{name} tests: {len(alive)} mutants are alive")
+            suite = Suite(items, self._rules, cache, code)
+            suite.record(args.slow, args.jobs, _progress)
+            self.outcomes |= {test: each.outcome for test, each in suite.recordings.items()}
+            campaign = Campaign(self._rules, suite, cache, args.tries, args.jobs)
+            found = campaign.judge([self._mutants[k] for k in alive], _progress)
+            for k, verdict in zip(alive, found, strict=True):
+                verdicts[k] = verdict.after(verdicts[k])
+        self.verdicts = verdicts
+        self.budgets = {item.nodeid for item in session.items if _round_of(item) == "budget"}
         return True
+
+
+def _import_for_children() -> None:
+    """Import once what each child would. The bindings take longer over it than a quick test."""
+    for module in pkgutil.walk_packages(bufferize.__path__, "bufferize."):
+        importlib.import_module(module.name)
+    for dialect in _DIALECTS:
+        importlib.import_module(f"iree.compiler.dialects.{dialect}")
+
+
+def _round_of(item: pytest.Item) -> str:
+    return next((name for name in _ROUNDS if item.get_closest_marker(name)), "other")
 
 
 def _why(verdict: Verdict) -> str:
@@ -130,9 +156,11 @@ def main(argv: Sequence[str]) -> int:
     print(*_report(list(zip(mutants, plugin.verdicts, strict=True)), plugin.outcomes), sep="\n")
     killed = sum(bool(verdict.killer) for verdict in plugin.verdicts)
     endless = sum(verdict.never_ends for verdict in plugin.verdicts)
+    by_budget = sum(v.killer in plugin.budgets and not v.never_ends for v in plugin.verdicts)
     rate = 100 * killed / len(mutants)
     print(f"\n{len(conditions)} conditions, of which {len(valid)} can be deleted.")
-    print(f"Killed {killed} of {len(mutants)} ({rate:.1f}%), {endless} by a test's time limit.")
+    print(f"Killed {killed} of {len(mutants)} ({rate:.1f}%), of which", end=" ")
+    print(f"{by_budget} by a row budget and {endless} by a test's time limit.")
     return int(rate < args.at_least)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from tools.mutate.cache import Cache, digest
@@ -31,6 +31,16 @@ class Verdict:
     suspects: Counter[str] = field(default_factory=Counter)
     tried: list[str] = field(default_factory=list)
     blow_ups: int = 0
+
+    def after(self, earlier: "Verdict") -> "Verdict":
+        """Add what other tests, none of which killed the mutant, have shown."""
+        return replace(
+            self,
+            reached=max(self.reached, earlier.reached),
+            suspects=Counter({**earlier.suspects, **self.suspects}),
+            tried=[*earlier.tried, *self.tried],
+            blow_ups=self.blow_ups + earlier.blow_ups,
+        )
 
 
 _Case = tuple[Mutant, Verdict]

@@ -24,7 +24,7 @@ func.func @f(%e: tensor<4xi32> {tf.aliasing_output = 4 : i64}, %f: tensor<4xi32>
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1717 in analysis, 749 in storage
+// Rows at most: 1718 in analysis, 749 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e, %q -> %e; %f, %o -> %f;
 //     %g, %h, %j, %m#2, %m#3, %m#4, %m#6, %r, %s, %t, %u, %v -> %g; %l -> %l;
 //     %m#0, %o, %x#0 -> %x#0; %m#1, %q, %x#1 -> %x#1;

@@ -8,6 +8,8 @@ from bufferize.errors import BufferizeError
 
 Rows = Mapping[str, Sequence[Row]]
 
+_FAULTS = ("violation", "violated_read")
+
 
 def ranked_uses(facts: Rows, decidable: Sequence[Row], heuristic: str, seed: int) -> list[int]:
     """Return the uses of `use_decidable` in the order that `heuristic` decides them."""
@@ -45,28 +47,80 @@ def _from_terminators(facts: Rows) -> list[int]:
     return list(found)
 
 
+class _Search:
+    """Finds the first of `uses` with which a violation appears, if those after it are copied.
+
+    The first `clean` of them are known to give none, and the first `faulty` give `found`.
+    """
+
+    def __init__(self, uses: list[int], found: Rows) -> None:
+        self.uses, self.found = uses, found
+        self.clean, self.faulty = 0, len(uses)
+
+    @property
+    def trial(self) -> int:
+        """How many to try in place next. The steps start small, since copies come in runs."""
+        return min(2 * self.clean + 1, (self.clean + self.faulty) // 2)
+
+    def note(self, found: Rows) -> None:
+        if found["violation"]:
+            self.faulty, self.found = self.trial, found
+        else:
+            self.clean = self.trial
+
+
 def decide_in_order(
     program: Program, facts: Rows, order: Sequence[int], forced: Iterable[int], engine: str
 ) -> dict[str, list[Row]]:
-    """Copy the operands that the specification blames until it finds no violation.
+    """Copy each operand of `order` that the specification does not allow after those before it.
 
-    Only the uses in `order` can be blamed. Those in `forced` are out of place from the start.
+    The uses in `forced` are out of place from the start.
     """
-    copies: list[Row] = [(use,) for use in forced]
-    reasons: list[Row] = [(use, "no analysis") for (use,) in copies]
+    copies = list(forced)
+    reasons: list[Row] = [(use, "no analysis") for use in copies]
     conflicts: list[Row] = []
-    ranks = [(use, rank) for rank, use in enumerate(order, 1)]
-    wanted = ["violation", "next_copy", "next_reason", "next_conflict"]
-    while True:
-        given = {**facts, "use_rank": ranks, "out_of_place": copies}
-        found = evaluate_built_in(program, given, wanted, engine)
-        if not found["violation"]:
-            return {"out_of_place": copies, "copy_reason": reasons, "copy_conflict": conflicts}
-        if not set(found["next_copy"]) - set(copies):
+    decided = set(copies)
+
+    def judge(out_of_place: Iterable[int], *more: str) -> Rows:
+        given = {"use_on_trial": order, "out_of_place": out_of_place}
+        rows = {name: [(use,) for use in uses] for name, uses in given.items()}
+        return evaluate_built_in(program, {**facts, **rows}, [*_FAULTS, *more], engine)
+
+    while (found := judge(copies, "use_suspected"))["violation"]:
+        sets = pairs(found["use_suspected"])
+        members: defaultdict[int, list[int]] = defaultdict(list)
+        copied = set(copies)
+        for use in order:
+            if use in sets and use not in copied:
+                members[sets[use]].append(use)
+        if not members:
             raise BufferizeError(
                 "no copy of an operand resolves a conflict in this order of decisions",
                 notes=["the default analysis-heuristic has more ways to resolve it"],
             )
-        copies += found["next_copy"]
-        reasons += found["next_reason"]
-        conflicts += found["next_conflict"]
+        faults = _by_set(found, sets)
+        searches = {
+            key: _Search([use for use in uses if use not in decided] or uses, faults[key])
+            for key, uses in members.items()
+        }
+        while active := {key: s for key, s in searches.items() if s.faulty > s.clean + 1}:
+            later = (use for search in active.values() for use in search.uses[search.trial :])
+            faults = _by_set(judge([*copies, *later]), sets)
+            for key, search in active.items():
+                search.note(faults[key])
+        for search in searches.values():
+            copies.append(use := search.uses[search.clean])
+            decided.update(search.uses[: search.faulty])
+            reasons += sorted({(use, reason) for reason, _ in search.found["violation"]})
+            conflicts += [(use, *row) for row in search.found["violated_read"]]
+    out_of_place: list[Row] = [(use,) for use in copies]
+    return {"out_of_place": out_of_place, "copy_reason": reasons, "copy_conflict": conflicts}
+
+
+def _by_set(found: Rows, sets: Mapping[int, int]) -> Mapping[int, Rows]:
+    """Sort faults by the alias set of their write, which is the second column of each."""
+    faults: defaultdict[int, dict[str, list[Row]]] = defaultdict(lambda: {n: [] for n in _FAULTS})
+    for name in _FAULTS:
+        for row in found[name]:
+            faults[sets.get(int(row[1]), 0)][name].append(row)
+    return faults

@@ -37,8 +37,8 @@ class Checker:
         self._facts = {
             **with_outside_decisions(facts),
             "option": [*options, ("analysis-heuristic", heuristic)],
-            # A presumed write counts only if it has a rank.
-            "use_rank": [(use, 1) for use, _, _ in facts.get("operand", ()) if as_upstream],
+            # A presumed write counts only while it is on trial.
+            "use_on_trial": [(use,) for use, _, _ in facts.get("operand", ()) if as_upstream],
             "value_snapshot": [],
             "copy_reason": [],
             "copy_conflict": [],

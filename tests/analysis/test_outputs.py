@@ -85,5 +85,5 @@ def test_no_module_names_a_relation_that_is_not_listed(internal):
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
-    # A name of one word, such as "join", is also plain English. Python only supplies the ranks.
-    assert {name for name in named & DERIVED if "_" in name} - PUBLIC - internal == {"use_rank"}
+    # A name of one word, such as "join", is also plain English. Python only supplies the one left.
+    assert {name for name in named & DERIVED if "_" in name} - PUBLIC - internal == {"use_on_trial"}

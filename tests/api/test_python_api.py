@@ -130,7 +130,7 @@ def test_own_rules_may_add_relations_but_not_decisions(tmp_path):
 @pytest.mark.parametrize("heuristic", ["default", "bottom-up"])
 def test_own_relations_hide_private_ones_of_the_same_name(tmp_path, heuristic):
     options = replace(OPTIONS, analysis_heuristic=heuristic)
-    names = ("wish", "lifetime", "use_rank", "next_copy", "copy")
+    names = ("wish", "lifetime", "use_on_trial", "use_suspected", "copy")
     rules = tmp_path / "more.dl"
     rules.write_text("".join(f'.decl {name}(s: symbol)\n{name}("mine").\n' for name in names))
     analysis = analyze(CONFLICT, options, rules=rules)

@@ -146,8 +146,8 @@ def test_a_user_s_input_is_checked_against_its_own_columns(cli):
 
 
 def test_an_input_named_like_a_private_relation_stays_out_of_the_analysis(cli, dump):
-    (dump / "use_rank.facts").write_text("use_rank\n")
+    (dump / "use_on_trial.facts").write_text("use_on_trial\n")
     options = Options(analysis_heuristic="bottom-up")
-    analysis = analyze(dump, options, rules=declared(["use_rank"], ".input {0}"))
-    assert analysis.query("use_rank(s)")["s"].tolist() == ["use_rank"]
+    analysis = analyze(dump, options, rules=declared(["use_on_trial"], ".input {0}"))
+    assert analysis.query("use_on_trial(s)")["s"].tolist() == ["use_on_trial"]
     assert str(rewrite(analysis)) == str(rewrite(analyze(dump, options)))

@@ -85,7 +85,10 @@ class BufferTypes:
         """Return the value whose type and shape a site has."""
         if site in self.values:
             return self.values[site]
-        return self._views.get(site) or self.operand(self.uses[site])
+        use = self.uses[site]
+        if site in self._views and model_of(use.op, TypedModel).copies_window:
+            return self._views[site]
+        return self.operand(use)
 
     def window(self, source: int) -> Window[Size] | None:
         """Return the window of its host that a granted wish is for. None is all of it."""
@@ -203,6 +206,9 @@ class BufferTypes:
 
 class TypedModel(Model):
     """What `BufferTypes` asks of an op's model. `rewriter.OpModel` adds the rewrite."""
+
+    copies_window = False
+    """Whether a view that is out of place copies only what it shows, and not its operand."""
 
     def buffer_type(self, op: Op, value: Value, types: BufferTypes) -> MemRef | None:
         """Return the memref type of a result or block argument, or None if it is not known yet."""

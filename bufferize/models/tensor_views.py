@@ -53,6 +53,8 @@ class Cast(_View):
 class ExtractSlice(_View):
     """Becomes `memref.subview`. Out of place, only the window is copied."""
 
+    copies_window = True
+
     def describe(self, op: Op, facts: OpFacts) -> None:
         source, result = op.uses[0], op.results[0]
         facts.ordered_view(source, result, reshapes=len(result.shape) != len(source.value.shape))

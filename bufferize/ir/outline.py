@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
-from itertools import count
+from itertools import count, islice
+from sys import intern
 from typing import TypeAlias
 
 from bufferize.errors import BufferizeError
@@ -16,6 +17,11 @@ from bufferize.ir.strings import symbol_name
 from bufferize.ir.types import MemRef, Tensor
 
 _Walk: TypeAlias = Iterator["_Walk"]
+
+# Ops share these, since their own empty lists would be a tenth of an outline. Nothing adds to them.
+_NO_USES: list[Use] = []
+_NO_VALUES: list[Value] = []
+_NO_REGIONS: list[Region] = []
 
 
 class Outline:
@@ -92,9 +98,9 @@ class Outline:
 
     def _define(self, handles: ir.Values, op: Op | None, block: Block) -> list[Value]:
         values = []
-        for index, type in enumerate(handles.types):
+        for index in range(len(handles)):
             handle = handles[index]
-            if (followed := self._followed(type)) is None:
+            if (followed := self._followed(handle.type)) is None:
                 self._defined[handle] = self._next()
             else:
                 value = self._defined[handle] = Value(
@@ -117,7 +123,7 @@ class Outline:
                 raise self.error(op, f"operand #{index} is used before its definition")
 
     def _walk_regions(self, op: Op) -> _Walk:
-        regions = op.handle.regions
+        regions, op.regions = op.handle.regions, []
         for index in range(len(regions)):
             region = Region(op, index)
             handles = regions[index].blocks
@@ -135,10 +141,12 @@ class Outline:
     def _walk_block(self, block: Block) -> _Walk:
         block.id = self._next()
         block.arguments = self._define(block.handle.arguments, None, block)
-        for view in _operations(block.handle):
+        operations = block.handle.operations
+        # The end of the bindings' iterator is a slow C++ exception.
+        for view in islice(operations, len(operations)):
             handle = view.operation
-            op = Op(self._next(), handle, handle.name)
-            op.block, block.last = block, op.id
+            op = Op(self._next(), handle, intern(handle.name))
+            op.block, op.regions, block.last = block, _NO_REGIONS, op.id
             op.results = self._define(handle.results, op, block)
             self._add_uses(op)
             self.ops.append(op)
@@ -149,15 +157,9 @@ class Outline:
             if op.uses or op.results or op.regions or op.name in self._keep:
                 block.ops.append(op)
             else:
+                op.uses, op.results = _NO_USES, _NO_VALUES
                 self.others.append(self.ops.pop())
         block.end = self._next()
-
-
-def _operations(block: ir.Block) -> Iterator[ir.OpView]:
-    """Iterate without exhausting the bindings' iterator, whose end is a slow C++ exception."""
-    operations = block.operations
-    iterator = iter(operations)
-    return (next(iterator) for _ in range(len(operations)))
 
 
 def _linked(blocks: list[Block]) -> list[Block]:

@@ -7,11 +7,9 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from support.pins.files import Pin, paths
 
 from bufferize.datalog import evaluate
-from bufferize.ir.source import Source
-from bufferize.job import Job
-from bufferize.options import Options
 from bufferize.support.rules_path import RULES
 from tools.mutate.mutants import Rules, spelt
 from tools.mutate.processes import confined
@@ -118,10 +116,7 @@ def test_a_run_reports_the_survivors_and_notices_a_new_test(graph):
 def test_a_batch_finds_what_evaluating_each_input_alone_does():
     rules = Rules(RULES / "main.dl")
     wanted = frozenset(name for name, each in rules.program.relations.items() if each.is_output)
-    programs = []
-    for k, path in enumerate(sorted(ROOT.glob("facts/*/source.mlir"))[:3]):
-        options = Options(bufferize_function_boundaries=k > 0)
-        programs.append(dict(Job(Source(path.read_text()), options).relations.facts))
+    programs = [dict(Pin(path).job().relations.facts) for path in paths()[::32]]
     programs.append({**programs[-1], "out_of_place": []})
     expected = [evaluate(rules.program, facts, wanted) for facts in programs]
     batch = Batch(Screen(rules), [Input(marshal.dumps(facts), 0, wanted) for facts in programs])

@@ -81,8 +81,9 @@ class OpFacts:
     def writes(self, use: Use, *values: Value) -> None:
         """As `updates`, for an op of which other facts say whether the old elements matter."""
         self.rows["model_writes"].append((use.id,))
-        self.rows["model_updates"] += [(use.id, value.id) for value in values]
-        self._updated.update((value.id, use.value) for value in values)
+        for value in values:
+            self.rows["model_updates"].append((use.id, value.id))
+            self._updated[value.id] = use.value
 
     def ordered_view(self, use: Use, value: Value, reshapes: bool = False) -> None:
         """As a writable `view`, but the op reads nothing, and the elements keep their order."""

@@ -15,6 +15,7 @@ from typing import NoReturn
 
 from bufferize.errors import BufferizeError
 from bufferize.support import short_lived
+from bufferize.support.memory_file import written_by
 
 Work = Callable[[str], None]
 """Writes its output to the file with the given name."""
@@ -25,11 +26,8 @@ _FORKING = _thread.allocate_lock()  # Keeps the write end of a pipe out of other
 def capture(work: Work, is_small: bool = False) -> bytes:
     """Run `work`, and return what it wrote. A command does small work itself, to save the fork."""
     try:
-        if is_small and short_lived.is_declared() and hasattr(os, "memfd_create"):
-            with open(os.memfd_create("output"), "rb") as file:
-                if os.path.exists(path := f"/dev/fd/{file.fileno()}"):
-                    work(path)
-                    return file.read()
+        if is_small and short_lived.is_declared() and (output := written_by(work)) is not None:
+            return output
         can_fork = hasattr(os, "fork") and os.path.isdir("/dev/fd")
         return _in_child(work) if can_fork else _in_this_process(work)
     except OSError as error:

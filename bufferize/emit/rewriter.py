@@ -61,6 +61,7 @@ class Rewriter:
 
     def run(self) -> None:
         """Rewrite all ops. The old ones stay until the end, since later ones still read them."""
+        sealed: set[Block] = set()
         for op in self._outline.ops[1:]:
             if op.id < self._dropped_until:
                 continue
@@ -68,8 +69,7 @@ class Rewriter:
             for delayed in self._delayed.pop(op.id, ()):
                 self.build.before(op.handle, delayed.handle.location)
                 model_of(delayed, OpModel).rewrite(delayed, self)
-            sealed = getattr(find_model(op.parent), "sealed", False)
-            self.build.before((op.parent if sealed else op).handle, op.handle.location)
+            self.build.before((op.parent if op.block in sealed else op).handle, op.handle.location)
             self.storage.before_op(op)
             if op.id in self.decisions.op_opaque:
                 self._leave_on_tensors(op)
@@ -84,6 +84,8 @@ class Rewriter:
             for region in op.regions:
                 for block in region.blocks:
                     self._retype_arguments(block)
+                if getattr(find_model(op), "sealed", False):
+                    sealed.update(region.blocks)
         self._require_copies()
         for op in reversed(self._erased):
             op.handle.erase()
@@ -161,12 +163,13 @@ class Rewriter:
 
     def buffer(self, use: Use) -> Buffer:
         """Return the buffer that the op of `use` works on: the operand's, or one of its own."""
-        if use not in self._buffers and not self.types.is_moved(use):
+        if buffer := self._buffers.get(use):
+            return buffer
+        if not self.types.is_moved(use):
             return self.holder(self.types.operand(use))
-        if use not in self._buffers:
-            self._buffers[use] = self.storage.buffer(use.id)
-            self._initialize(use, self._buffers[use], lambda: self.holder(self.types.operand(use)))
-        return self._buffers[use]
+        buffer = self._buffers[use] = self.storage.buffer(use.id)
+        self._initialize(use, buffer, lambda: self.holder(self.types.operand(use)))
+        return buffer
 
     def window(self, use: Use, window: Window[Index], shape: Shape) -> Buffer:
         """Return a window of the operand, or a copy of the window if `use` is out of place."""
@@ -327,8 +330,10 @@ class Rewriter:
         operands, old = op.operands(), op.handle
         for use in op.uses:
             operands[use.index] = self.buffer(use).handle
-        results, dropped = old.results, {result.index for result in op.results}
-        kept = [results[k] for k in range(len(results)) if k not in dropped]
+        kept = []
+        if len(old.results) > len(op.results):
+            dropped = {result.index for result in op.results}
+            kept = [result for k, result in enumerate(old.results) if k not in dropped]
         types = [result.type for result in kept]
         new = self.build.create(op.name, operands, types, op.attributes(), len(old.regions))
         move_regions(old, new)

@@ -54,11 +54,11 @@ class Builder:
         self._point, self.location = saved
 
     def type(self, type: TypeLike) -> ir.Type:
-        if not isinstance(type, str | tuple):
+        if isinstance(type, ir.Type):
             return type
-        if type not in self._types:
-            self._types[type] = ir.Type.parse(str(type), self.context)
-        return self._types[type]
+        if (parsed := self._types.get(type)) is None:
+            parsed = self._types[type] = ir.Type.parse(str(type), self.context)
+        return parsed
 
     def attribute(self, attribute: str | ir.Attribute) -> ir.Attribute:
         if not isinstance(attribute, str):
@@ -83,9 +83,9 @@ class Builder:
         """Create an op and return it."""
         return ir.Operation.create(
             name,
-            [self.type(type) for type in results],
+            list(map(self.type, results)),
             operands,
-            {key: self.attribute(value) for key, value in (attributes or {}).items()},
+            {key: self.attribute(value) for key, value in attributes.items()} if attributes else {},
             successors,
             regions,
             self.location,
@@ -174,7 +174,8 @@ def mixed(static: Iterable[int | None], values: Iterable[_T]) -> list[int | _T]:
 
 def move_regions(source: ir.Operation, target: ir.Operation) -> None:
     """Move all blocks of one op into the empty regions of another."""
-    for index in range(len(source.regions)):
-        blocks, region = source.regions[index].blocks, target.regions[index]
-        for block in [blocks[k] for k in range(len(blocks))]:
-            block.append_to(region)
+    old, new = source.regions, target.regions
+    for index in range(len(old)):
+        blocks, region = old[index].blocks, new[index]
+        for _ in range(len(blocks)):
+            blocks[0].append_to(region)

@@ -8,6 +8,7 @@ from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import ir, load_hidden_dialects, new_context
 from bufferize.ir.diagnostics import Diagnostic, raising_errors, read_diagnostic
 from bufferize.ir.locations import place_of, with_file_name
+from bufferize.support.memory_file import written_by
 
 
 class Module:
@@ -46,14 +47,13 @@ class Module:
 
         `flags` are further arguments of the bindings' `get_asm`.
         """
-        text = self.operation.get_asm(
-            print_generic_op_form=generic,
-            enable_debug_info=locations,
-            use_local_scope=local,
-            assume_verified=True,
-            **flags,
-        )
-        text = str(text).rstrip("\n")
+        flags |= {
+            "print_generic_op_form": generic,
+            "enable_debug_info": locations,
+            "use_local_scope": local,
+            "assume_verified": True,
+        }
+        text = _printed(self.operation, flags).rstrip("\n")
         text += "\n"  # In two steps, so that no third copy of a large module is held.
         return with_file_name(text, self.name) if locations else text
 
@@ -101,6 +101,12 @@ class Module:
 
         with self.context.attach_diagnostic_handler(handle):
             yield
+
+
+def _printed(op: ir.Operation, flags: dict[str, bool | int | None]) -> str:
+    """`get_asm` calls Python for each token, which takes twice as long as printing to a file."""
+    data = written_by(lambda path: op.print(file=path, **flags))
+    return op.get_asm(**flags) if data is None else data.decode()
 
 
 def operations_in(op: ir.Operation) -> Iterator[ir.Operation]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
+from functools import cache
 from itertools import count, islice
 from sys import intern
 from typing import TypeAlias
@@ -43,10 +44,9 @@ class Outline:
         self.ops: list[Op] = []
         self.others: list[Op] = []
         self.values: list[Value] = []
-        self._read_type = read_type
         self._keep = keep
         self._skips = skips
-        self._types: dict[ir.Type, Tensor | MemRef | None] = {}
+        self._followed = cache(read_type)
         self._defined: dict[ir.Value, Value | int] = {}
         self._symbols: dict[tuple[Op, str], Op] | None = None
         self._next = count(1).__next__
@@ -90,32 +90,21 @@ class Outline:
         """Return a warning that points at `op`, which must not have been erased."""
         return Diagnostic("warning", self.module.place(op.handle.location), message)
 
-    def _followed(self, type: ir.Type) -> Tensor | MemRef | None:
-        try:
-            return self._types[type]
-        except KeyError:
-            return self._types.setdefault(type, self._read_type(type))
-
     def _define(self, handles: ir.Values, op: Op | None, block: Block) -> list[Value]:
         values = []
-        for index in range(len(handles)):
-            handle = handles[index]
-            if (followed := self._followed(handle.type)) is None:
+        for index, handle in enumerate(handles):
+            if (type := self._followed(handle.type)) is None:
                 self._defined[handle] = self._next()
             else:
-                value = self._defined[handle] = Value(
-                    self._next(), handle, followed, index, op, block
-                )
+                self._defined[handle] = value = Value(self._next(), handle, type, index, op, block)
                 values.append(value)
         self.values += values
         return values
 
     def _add_uses(self, op: Op) -> None:
-        operands = op.handle.operands
-        for index in range(len(operands)):
-            operand = operands[index]
+        for index, operand in enumerate(op.handle.operands):
             value = self._defined.get(operand)
-            if isinstance(value, Value):
+            if type(value) is Value:
                 use = Use(self._next(), op, index, value)
                 op.uses.append(use)
                 value.uses.append(use)
@@ -123,18 +112,19 @@ class Outline:
                 raise self.error(op, f"operand #{index} is used before its definition")
 
     def _walk_regions(self, op: Op) -> _Walk:
-        regions, op.regions = op.handle.regions, []
+        regions, op.regions, is_followed = op.handle.regions, [], False
         for index in range(len(regions)):
             region = Region(op, index)
             handles = regions[index].blocks
-            region.blocks = [Block(handles[k], region) for k in range(min(len(handles), 1))]
-            if len(handles) > 1:
-                region.blocks = _linked([Block(handle, region) for handle in handles])
+            if not (length := len(handles)):
+                continue
+            blocks = [Block(handles[k], region) for k in range(length)]
+            region.blocks = blocks if length == 1 else _linked(blocks)
+            op.regions.append(region)
             for block in region.blocks:
                 yield self._walk_block(block)
-            if region.blocks:
-                op.regions.append(region)
-        if not any(b.ops or b.arguments for region in op.regions for b in region.blocks):
+                is_followed |= bool(block.ops or block.arguments)
+        if not is_followed:
             op.regions = []
         op.end = self._next()
 

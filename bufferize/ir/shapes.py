@@ -67,6 +67,12 @@ class Known(NamedTuple):
     born: int
 
 
+class _Whole(NamedTuple):
+    number: int
+    born: int
+    sizes: list[Known]
+
+
 class Shapes:
     """`updated` gives, for the id of a result, the operand that it replaces.
 
@@ -84,7 +90,7 @@ class Shapes:
         self._updated = updated
         self._known: dict[Dim, Known] = {}
         self._scalars: dict[tuple[ir.Value, int], Known] = {}
-        self._whole: dict[Value, tuple[int, int]] = {}
+        self._whole: dict[Value, _Whole] = {}
         self._numbers: dict[Hashable, int] = {}
 
     def formula(self, size: Dim) -> Size | None:
@@ -99,14 +105,13 @@ class Shapes:
         """Return a positive number that is the same for equal shapes, and `born` of its sizes."""
         old = self._updated.get(value.id)
         if old is not None and old in self._whole and old.type.shape == value.type.shape:
-            self._whole[value] = self._whole[old]
-            for k, size in enumerate(value.shape):  # So that `known` never walks a long chain.
-                if size is None:
-                    self._known[Dim(value, k)] = self._known[Dim(old, k)]
+            whole = self._whole[old]
         else:
-            keys, births = zip(*map(self.known, dims(value)), strict=True)
-            self._whole[value] = self._numbered(keys), max(births)
-        return self._whole[value]
+            sizes = [self.known(size) for size in dims(value)]
+            keys, births = zip(*sizes, strict=True)
+            whole = _Whole(self._numbered(keys), max(births), sizes)
+        self._whole[value] = whole
+        return whole.number, whole.born
 
     def born(self, sizes: Iterable[Size]) -> int:
         """Return the id after which all `sizes` can be computed, or 0 if they are constants."""
@@ -118,6 +123,8 @@ class Shapes:
         if isinstance(size, Formula):
             return self._combined(size.is_sum, [self.known(part) for part in size.parts])
         if isinstance(size, Dim):
+            if whole := self._whole.get(size.value):  # This spares a walk along a long chain.
+                return whole.sizes[size.dim]
             if size not in self._known:
                 value, formula = size.value, self.formula(size)
                 birth = value.block.id if value.op is None else value.op.end

@@ -36,8 +36,7 @@ def extract(outline: Outline, options: Options) -> Facts:
             if op.regions and op is not outline.root and ops.outlives(op.handle):
                 facts.add("model_outlives", op)
         _add_shapes(op, facts)
-        has_arguments = any(region.blocks[0].arguments for region in op.regions)
-        if not (op.uses or op.results or has_arguments or op in facts.with_tensors):
+        if not (op.uses or op.results or _has_arguments(op) or op in facts.with_tensors):
             facts.add("op_tensor_free", op)
     _add_spaces(outline, facts)
     describe_memrefs(facts)
@@ -50,7 +49,7 @@ def extract(outline: Outline, options: Options) -> Facts:
 def _add_values(outline: Outline, facts: OpFacts) -> None:
     names: dict[object, str] = {}
     for value in outline.values:
-        if value.type not in names:
+        if (name := names.get(value.type)) is None:
             name = names[value.type] = str(value.type)
             if "#sparse_tensor." in name:
                 owner = value.op or value.block.region.op
@@ -62,12 +61,18 @@ def _add_values(outline: Outline, facts: OpFacts) -> None:
             facts.rows["block_argument"].append((value.id, value.block.id))
         else:
             facts.rows["result"].append((value.id, value.op.id))
-        facts.rows["value_type"].append((value.id, names[value.type]))
+        facts.rows["value_type"].append((value.id, name))
+
+
+def _has_arguments(op: Op) -> bool:
+    return any(region.blocks[0].arguments for region in op.regions)
 
 
 def _add_shapes(op: Op, facts: OpFacts) -> None:
-    arguments = (value for region in op.regions for b in region.blocks for value in b.arguments)
-    for value in (*arguments, *op.results) if op.regions else op.results:
+    values = op.results
+    if op.regions:
+        values = [v for region in op.regions for b in region.blocks for v in b.arguments] + values
+    for value in values:
         if None in (value.type.shape or ()):
             facts.sized(value)
 

@@ -7,7 +7,7 @@ from bufferize.emit.buffer_types import BufferTypes
 from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
 from bufferize.ir.attributes import Access, is_used, payload, read_access, terminator
-from bufferize.ir.bindings import indexing_maps, ir, items
+from bufferize.ir.bindings import indexing_maps, ir
 from bufferize.ir.layouts import cast_type, reshapes, transposed_type, viewable
 from bufferize.ir.nodes import Op, Use, Value
 from bufferize.ir.types import MemRef
@@ -59,25 +59,25 @@ class Structured(DestinationStyle):
     """Any op with indexing maps, such as `linalg.generic`, `linalg.matmul` or a convolution."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
-        if any(use.value.type.shape is None for use in op.uses) or not len(op.handle.regions):
+        shapes = {use.index: use.value.type.shape for use in op.uses}
+        if None in shapes.values() or not len(op.handle.regions):
             facts.refuse(op)
             return
         body, destinations = payload(op), self.destinations(op)
-        arguments = items(body.arguments)
-        loads = tuple(u.index < len(arguments) and is_used(arguments[u.index]) for u in op.uses)
-        operands = tuple((use.index, use.value.type.shape) for use in op.uses)
-        kind = op.name, operands, len(arguments), len(destinations), loads, _only_yields(op, body)
+        arguments = body.arguments
+        count, operands = len(arguments), tuple(shapes.items())
+        loads = tuple([index < count and is_used(arguments[index]) for index in shapes])
+        kind = op.name, operands, count, len(destinations), loads, _only_yields(op, body)
         key = (*kind, *op.attributes().items())
         known = table(facts.memo, _Traits)
-        if key not in known:  # Models repeat a few kinds of op many times.
-            maps = indexing_maps(op.handle)
-            found = _traits(op, maps, loads, kind[-1]) if maps else ()
-            known[key] = None if maps is None else list(found)
-        if (traits := known[key]) is None:
-            facts.refuse(op)
-            return
+        if (traits := known.get(key)) is None:  # Models repeat a few kinds of op many times.
+            if (maps := indexing_maps(op.handle)) is None:
+                facts.refuse(op)
+                return
+            traits = known[key] = list(_traits(op, maps, loads, kind[-1]) if maps else ())
+        id_at = [use.id for use in op.uses].__getitem__
         for relation, positions in traits:
-            facts.rows[relation].append(tuple([op.uses[k].id for k in positions] or [op.id]))
+            facts.rows[relation].append(tuple(map(id_at, positions)) or (op.id,))
             if relation == "model_copies":
                 facts.places(op.uses[0], None, op.results[0])
         for use, result in zip(destinations, op.results, strict=True):
@@ -98,8 +98,8 @@ class Structured(DestinationStyle):
         rewriter.replace(op, rewriter.memory.reshape(buffer, op.results[0].shape))
 
 
-class _Traits(dict[object, list[tuple[str, tuple[int, ...]]] | None]):
-    """What `_traits` yields for each kind of op, or None if it has no indexing maps."""
+class _Traits(dict[object, list[tuple[str, tuple[int, ...]]]]):
+    """What `_traits` yields for each kind of op."""
 
 
 def _only_yields(op: Op, body: ir.Block) -> bool:

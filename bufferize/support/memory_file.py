@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 
 def written_by(write: Callable[[str], None]) -> bytes | None:
-    """Return what `write` puts into the file that it is given, or None if there can be no such file.
+    """Return what `write` puts into the file that it is given, or None if there is no such file.
 
-    A limit on the size of files counts as that, since these libraries do not survive a failed write.
+    There is none under a limit on the size of files, since MLIR aborts if a write fails.
     """
     if not hasattr(os, "memfd_create") or not os.path.isdir("/dev/fd"):
         return None

@@ -125,7 +125,7 @@ def test_a_join_that_is_in_the_way_of_a_materialization_is_copied_in_its_place()
       %r = bufferization.materialize_in_destination %v in %t : ($T, $T) -> $T
       return %r, %j : $T, $T"""
     result = _check(body, {"%t in %j"}, [9, 9, 9, 9], T)
-    assert result.rows("claim_refused") == set()
+    assert "%t in %r" in result.rows("claim_granted")
 
 
 def test_a_slice_is_not_copied_for_a_write_that_moves_anyway():

@@ -10,6 +10,7 @@ from support.pins.files import Pin, paths
 from support.pins.rows import STAGES, decisions, row_counts
 
 from bufferize import BufferizeError
+from bufferize.analysis.relations import Relations
 
 PATHS = paths()
 REFUSED = [path for path in PATHS if Pin(path).header("REFUSED")]
@@ -35,6 +36,15 @@ def test_no_stage_derives_more_rows_than_its_budget(path):
     pin = Pin(path)
     counts = row_counts(pin.job().relations)
     assert [stage for stage in STAGES if counts[stage] > pin.budget[stage]] == [], counts
+
+
+@pytest.mark.sampled(6)
+@pytest.mark.parametrize("path", PATHS, ids=_stem)
+def test_analyzing_every_version_changes_no_decision(path):
+    usual = Pin(path).job().relations
+    every = sorted({(version,) for _, version, _ in usual["value_part"]})
+    plain = Relations({**usual.facts, "version_involved": every, "version_tracked": every})
+    assert plain["out_of_place"] == usual["out_of_place"]
 
 
 def _output(pin: Pin) -> str:

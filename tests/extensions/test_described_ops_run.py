@@ -142,6 +142,23 @@ def test_a_write_to_the_source_of_a_live_view_is_copied(options):
     assert run(body, "%v", "%u", **options)[:2] == (4321_9234, 1)
 
 
+@pytest.mark.parametrize("options", ORDERS)
+@pytest.mark.parametrize("writable", [False, True])
+def test_two_views_of_one_operand_may_overlap(writable, options):
+    @model("my.both")
+    class Both:
+        def describe(self, op, effects):
+            effects.view(0, result=0, writable=True)
+            effects.view(0, result=1, writable=writable)
+
+        def rewrite(self, op, out):
+            out.replace(out.buffer(0), out.buffer(0))
+
+    body = f"""%v, %w = "my.both"(%t) : ({T}) -> ({T}, {T})
+               %u = tensor.insert %n9 into %v[%c0] : {T}"""
+    assert run(body, "%u", "%w", **options)[:2] == (9234_1234, 1)
+
+
 @pytest.mark.parametrize(("attribute", "copies"), [("", 1), ("writable", 0)])
 def test_only_a_writable_view_is_written_in_place(attribute, copies):
     body = f"""%v = "my.backwards"(%t) {{{attribute}}} : ({T}) -> {T}

@@ -9,7 +9,7 @@ func.func @f(%a: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>) {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 122 in analysis, 44 in storage
+// Rows at most: 120 in analysis, 44 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e
 // copy_reason: %b in %e -> "read-only"
 // out_of_place: %b in %e

@@ -11,7 +11,7 @@ func.func @f(%a: tensor<8xi32>) -> tensor<8xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 628 in analysis, 91 in storage
+// Rows at most: 615 in analysis, 91 in storage
 // last_write: %a, %b#0, %b#1, %b#2, %e, %f, %g -> %a; %b#0, %b#1, %b#2, %e, %f, %g, %h -> %h
 // raw_conflict: %a, %a in %b#0 as 3, %a in %b#0 as 4; %a, %a in %b#0 as 3, %a in %b#0 as 5;
 //     %a, %a in %b#0 as 4, %a in %b#0 as 3; %a, %a in %b#0 as 5, %a in %b#0 as 3

@@ -14,7 +14,7 @@ func.func @f() -> (tensor<2xi32>, tensor<2xi32>) {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 192 in analysis, 35 in storage
+// Rows at most: 189 in analysis, 35 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e
 // raw_conflict: %d, %b in %e, %d in return
 // copy_conflict: %b in %d, %d, %b in %e, %d in return

@@ -23,7 +23,7 @@ func.func @f(%a: tensor<8xi32>, %b: tensor<8xi32>) -> (tensor<2xi32>, tensor<8xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 363 in analysis, 228 in storage
+// Rows at most: 380 in analysis, 228 in storage
 // last_write: %a, %d, %j -> %a; %b, %f, %l, %m, %o -> %b; %e, %g, %h -> %e; %n -> %n;
 //     %q, %r, %s, %t -> %q; %v -> %v
 // in_place: %a in %d; %b in %f; %e in %g; %g in %h; %d in %j; %f in %l; %l in %m; %h in %n;

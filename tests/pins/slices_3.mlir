@@ -23,7 +23,7 @@ func.func @f(%f: tensor<8xi32>, %g: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 509 in analysis, 319 in storage
+// Rows at most: 532 in analysis, 319 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f, %j, %m, %n, %o -> %f; %g -> %g;
 //     %h#0 -> %h#0; %h#1 -> %h#1; %l -> %l; %q -> %q; %r -> %r; %s -> %s
 // raw_conflict: %f, %j in %l, %n in %q; %f, %j in %l, %f in %s; %f, %n in %q, %m in %s;

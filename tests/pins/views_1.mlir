@@ -9,7 +9,7 @@ func.func @f() -> tensor<2x2xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 64 in analysis, 20 in storage
+// Rows at most: 63 in analysis, 20 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d
 // copy_reason: %b in %d -> "read-only"
 // out_of_place: %b in %d

@@ -19,7 +19,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<2x2xi32>, %d: tensor<?x?xi32>, %e: 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 252 in analysis, 150 in storage
+// Rows at most: 261 in analysis, 150 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e, %n -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %o -> %o; %q, %r -> %q
 // raw_conflict: %a, %a in %g, %a in %j

@@ -18,10 +18,25 @@ _GUARD = -1  # The grounder appends an atom without variables to every body.
 
 def arrange(body: Sequence[Literal], recursive: Collection[str]) -> list[Literal]:
     """Return the literals of a lowered body, in the order to print them."""
-    atoms = positive_atoms(body)
+    return _arrange(body, recursive, [])
+
+
+def arrange_aggregate(
+    body: Sequence[Literal], recursive: Collection[str], groups: Sequence[Literal]
+) -> list[Literal]:
+    """The same for an aggregate. The grounder reverses its body, and appends `groups` to that."""
+    return _arrange(body, recursive, positive_atoms(groups))[::-1]
+
+
+def _arrange(
+    body: Sequence[Literal], recursive: Collection[str], appended: Sequence[Atom]
+) -> list[Literal]:
+    own = positive_atoms(body)
     others = [literal for literal in body if not isinstance(literal, Atom) or literal.negated]
-    if len(atoms) < 2:
-        return [*atoms, *others]
+    if len(own) < 2:
+        return [*own, *others]
+    atoms = [*appended, *own]
+    fixed = tuple(range(len(appended)))
     join = _Join(atoms, [literal for literal in others if isinstance(literal, Comparison)])
     # A recursive rule runs once for each recursive atom, starting from that atom's new rows.
     starts: list[int | None] = [
@@ -33,12 +48,12 @@ def arrange(body: Sequence[Literal], recursive: Collection[str]) -> list[Literal
     guess = next(iter(wanted.values()))
     if starts:
         guess = [*guess[1:], guess[0]]
-    for attempt in islice(permutations(guess), _MAX_TRIES):
+    for attempt in islice(permutations(i for i in guess if i not in fixed), _MAX_TRIES):
         misplaced = sum(
             actual != expected
             for start, order in wanted.items()
             for actual, expected in zip(
-                join.grounder_order(attempt[::-1], start), order, strict=True
+                join.grounder_order((*fixed, *attempt)[::-1], start), order, strict=True
             )
         )
         if misplaced < fewest:

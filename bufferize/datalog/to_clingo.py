@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from bufferize.datalog.join_order import arrange
+from bufferize.datalog.join_order import arrange, arrange_aggregate
 from bufferize.datalog.lowering import Lowering
 from bufferize.datalog.program import MIN_NUMBER, engine_name
 from bufferize.datalog.syntax import (
@@ -44,14 +44,14 @@ class _Printer:
         if clause.body and isinstance(clause.body[-1], Aggregate):
             body = self._aggregate(clause.body[-1], clause.body[:-1])
         else:
-            body = self._join(clause.body)
+            body = self._join(arrange(clause.body, self._recursive))
         head = self._atom(clause.head)
         body += self._equations
         return f"{head}:-{';'.join(body)}." if body else f"{head}."
 
     def _join(self, body: Sequence[Literal]) -> list[str]:
         is_join = len(positive_atoms(body)) > 1
-        return [self._literal(part, is_join) for part in arrange(body, self._recursive)]
+        return [self._literal(part, is_join) for part in body]
 
     def _literal(self, literal: Literal, hide_size: bool) -> str:
         if isinstance(literal, Atom):
@@ -74,12 +74,7 @@ class _Printer:
     def _aggregate(self, aggregate: Aggregate, groups: Sequence[Literal]) -> list[str]:
         """`groups` is the one atom that binds the outer variables, if there are any."""
         joined = positive_atoms(aggregate.body)
-        grows = any(atom.relation in self._recursive for atom in positive_atoms(groups))
-        if len(joined) > 1 and not grows:
-            # Repeating the groups inside starts the join there, and keeps the written order.
-            condition = self._join([*groups, *aggregate.body])
-        else:
-            condition = [self._literal(part, False) for part in aggregate.body]
+        condition = self._join(arrange_aggregate(aggregate.body, self._recursive, groups))
         element = ["1" if aggregate.target is None else self._term(aggregate.target)]
         if aggregate.function in ("count", "sum"):
             # clingo aggregates a set, so each tuple of the body needs an element of its own.

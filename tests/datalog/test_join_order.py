@@ -8,11 +8,11 @@ import pytest
 from datalog_support import load
 
 SIZES = {"a": 40, "b": 4, "c": 400, "d": 1}
-DECLARATIONS = ".decl a, b, c, d(k: number, v: number)"
+DECLARATIONS = ".decl a, b, c, d(k: number, v: number) .decl key(k: number)"
 
 
 def observed_order(statement):
-    """Return the relations of a star join on key 0, from the outermost loop to the innermost."""
+    """Return the relations of a join, from the outermost loop to the innermost."""
     visits = []
 
     class Probe:
@@ -20,13 +20,12 @@ def observed_order(statement):
             visits.append(name.name)
             return clingo.Number(0)
 
-    rule, body = statement.rstrip(".").split(":-")
-    probes = [
-        f"1!=@visit({name},{value})" for name, value in re.findall(r"r_(\w)\([^,]+,--(\w+)\)", body)
-    ]
-    facts = "".join(f"r_{name}(0,0). r_{name}(1..{size},1)." for name, size in SIZES.items())
+    atoms = re.findall(r"r_([a-d])\([^,]+,--(\w+)\)", statement)
+    probes = "".join(f",1!=@visit({name},{value})" for name, value in atoms)
+    end = "}" if "}" in statement else "."
+    facts = "".join(f"r_{name}(0,0). r_{name}(1..{size},-1)." for name, size in SIZES.items())
     control = clingo.Control(["--warn=none"])
-    control.add(f"{facts} {rule}:-{';'.join([body, *probes])}.")
+    control.add(f"{facts} r_key(0). {statement.replace(end, probes + end)}")
     control.ground(context=Probe())
     return "".join(dict.fromkeys(visits))
 
@@ -40,6 +39,17 @@ def test_sizes_do_not_reorder_a_join(tmp_path, order):
 
 @pytest.mark.parametrize("head", "abcd")
 def test_the_recursive_atom_goes_first(tmp_path, head):
-    rule = f"{head}(k, min(0, va+vb+vc+vd)) :- a(k, va), b(k, vb), c(k, vc), d(k, vd)."
+    rule = f"{head}(k, max(0, va+vb+vc+vd)) :- a(k, va), b(k, vb), c(k, vc), d(k, vd)."
     program = load(tmp_path, f"{DECLARATIONS} {rule}")
     assert observed_order(*program.rules[0].clingo) == head + "abcd".replace(head, "")
+
+
+@pytest.mark.parametrize(
+    "columns", [keys.split() for keys in ("k k k k", "k va vb vc", "k va k vb")]
+)
+@pytest.mark.parametrize("rule", ["out(n) :- ", "out(n) :- key(k), ", "key(n) :- key(k), "])
+def test_an_aggregate_joins_in_the_written_order_too(tmp_path, rule, columns):
+    body = ", ".join(f"{name}({key}, v{name})" for name, key in zip("abcd", columns, strict=True))
+    rule += f"n = min va : {{ {body} }}."
+    program = load(tmp_path, f"{DECLARATIONS} .decl out(v: number) {rule}")
+    assert observed_order(program.rules[0].clingo[0]) == "abcd"

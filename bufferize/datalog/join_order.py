@@ -16,21 +16,13 @@ _MAX_TRIES = 720
 _GUARD = -1  # The grounder appends an atom without variables to every body.
 
 
-def arrange(body: Sequence[Literal], recursive: Collection[str]) -> list[Literal]:
-    """Return the literals of a lowered body, in the order to print them."""
-    return _arrange(body, recursive, [])
-
-
-def arrange_aggregate(
-    body: Sequence[Literal], recursive: Collection[str], groups: Sequence[Literal]
+def arrange(
+    body: Sequence[Literal], recursive: Collection[str], appended: Sequence[Atom] = ()
 ) -> list[Literal]:
-    """The same for an aggregate. The grounder reverses its body, and appends `groups` to that."""
-    return _arrange(body, recursive, positive_atoms(groups))[::-1]
+    """Return the literals of a lowered body, in the order to print them.
 
-
-def _arrange(
-    body: Sequence[Literal], recursive: Collection[str], appended: Sequence[Atom]
-) -> list[Literal]:
+    `appended` are atoms that the grounder itself puts after them.
+    """
     own = positive_atoms(body)
     others = [literal for literal in body if not isinstance(literal, Atom) or literal.negated]
     if len(own) < 2:
@@ -61,6 +53,13 @@ def _arrange(
         if not misplaced:
             break
     return [*(atoms[index] for index in reversed(best)), *others]
+
+
+def arrange_aggregate(
+    body: Sequence[Literal], recursive: Collection[str], groups: Sequence[Literal]
+) -> list[Literal]:
+    """The same for an aggregate. The grounder reverses its body, and appends `groups` to that."""
+    return arrange(body, recursive, positive_atoms(groups))[::-1]
 
 
 class _Join:

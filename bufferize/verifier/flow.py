@@ -1,43 +1,21 @@
-"""Control flow: pair the blocks of both programs, and give each join its inputs.
-
-A join is taken to be the buffer, and to have the sizes, that it first gets. If a later edge says
-otherwise, it goes into `varying`, and the function is walked again.
-"""
+"""Control flow: pair the blocks of both programs, and send an edge to each join."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from bufferize.ir import ops
 from bufferize.ir.builder import mixed
 from bufferize.ir.control import Transfer, transfers
 from bufferize.ir.nodes import Block, Op, Region, Value
-from bufferize.verifier import buffers, calls, coverage, memory, twins
+from bufferize.verifier import buffers, calls, coverage, joins, twins
 from bufferize.verifier.blocks import BlockWalk
+from bufferize.verifier.joins import Arrival, Target
 from bufferize.verifier.parts import Counter
 from bufferize.verifier.scalars import is_shaped
-from bufferize.verifier.terms import Symbol, Term, as_symbol, at_most, born
-from bufferize.verifier.trace import Buffer, Construct, Edge, Name, Shape, Tensor, Version
+from bufferize.verifier.terms import Symbol, Term, at_most
+from bufferize.verifier.trace import Construct, Edge
 from bufferize.verifier.walk import Walk
-
-_Target = Block | Op
-
-
-class _Arrival(NamedTuple):
-    """An edge, with the source's target and the operands of both programs."""
-
-    edge: Edge
-    target: _Target | None
-    first: int
-    source: list[Value]
-    output: list[Value]
-
-
-def _values(target: _Target | None) -> list[Value]:
-    return (
-        [] if target is None else target.arguments if isinstance(target, Block) else target.results
-    )
 
 
 class Flow:
@@ -45,10 +23,10 @@ class Flow:
         self._walk = walk
         self._trace = walk.trace
         self._block: BlockWalk | None = None
-        self._waiting: defaultdict[_Target, list[_Arrival]] = defaultdict(list)
-        self._entered: dict[_Target, int] = {}
+        self._waiting: defaultdict[Target, list[Arrival]] = defaultdict(list)
+        self._entered: dict[Target, int] = {}
         self._constructs: dict[Op, Construct] = {}
-        self._detour: _Arrival | None = None
+        self._detour: Arrival | None = None
 
     def function(self, source: Op, output: Op) -> None:
         """Walk the body of a function, or of the outermost module."""
@@ -99,7 +77,7 @@ class Flow:
         elif name == source.name == "func.call":
             calls.call(self._walk, source, output)
         elif name == "arith.select" and not is_shaped(source.uses[0].value.type):
-            self._select(source, output)
+            joins.select(self._walk, source, output)
         elif name in ops.CHOICES or name in ops.LOOPS:
             self._structured(source, output)
         elif name == "scf.forall" and not output.results:
@@ -150,117 +128,24 @@ class Flow:
         is_known = at_most(low + 1, high) if op is loop else at_most(high, low + step)
         return not (is_known and at_most(0, low))
 
-    def _send(self, op: Op, way: Transfer, target: _Target | None, operands: list[Value]) -> None:
+    def _send(self, op: Op, way: Transfer, target: Target | None, operands: list[Value]) -> None:
         owner = way.target if isinstance(way.target, Op) else way.target.region.op
         construct = self._constructs[owner]
         edge = Edge(construct.start if op is owner else self._trace.tick())
         construct.edges.append(edge)
         passed = [op.uses[k].value for k in way.operands]
-        arrival = _Arrival(edge, target, way.first, operands, passed)
+        arrival = Arrival(edge, target, way.first, operands, passed)
         if way.target in self._entered:
             edge.counter = construct.counters[0] if construct.counters else None
-            self._arrive(way.target, arrival)
+            joins.arrive(self._walk, way.target, arrival, self._entered[way.target])
         else:
             self._waiting[way.target].append(arrival)
 
-    def _enter(self, target: _Target) -> None:
-        """Give the arguments of a block, or the results of an op, their meanings."""
-        walk, arrivals = self._walk, self._waiting.pop(target, [])
-        self._entered[target] = self._trace.now
-        first = arrivals[0].first if arrivals else 0
-        ours = _values(arrivals[0].target) if arrivals else []
-        if len(ours) > len(_values(target)):
-            raise walk.mismatch("the output passes fewer values on than the source")
-        for value in _values(target):
-            if not is_shaped(value.type):
-                walk.output.setdefault(value, walk.fresh())
-            else:
-                self._join(value, [walk.buffer(a.output[value.index - first]) for a in arrivals])
-        for value, twin in zip(ours, _values(target), strict=False):
-            if not is_shaped(value.type):
-                walk.source[value] = walk.term(twin)
-            elif twins.is_tensor(value):
-                inputs = [walk.tensor(a.source[value.index - first]) for a in arrivals]
-                self._tensor_join(value, walk.buffer(twin), inputs)
-            else:
-                walk.source[value] = name = Name(walk.buffer(twin))
-                self._trace.add("name_joins", name, self._entered[target], walk.buffer(twin).place)
-        for arrival in arrivals:
-            self._arrive(target, arrival)
-
-    def _join(self, value: Value, inputs: list[Buffer]) -> None:
-        walk = self._walk
-        place, shape, _ = walk.root("join", value)
-        if len({buffer.place for buffer in inputs}) == 1 and value not in walk.varying:
-            place = inputs[0].place
-        shapes = {buffer.shape for buffer in inputs}
-        if not isinstance(shape, tuple):
-            shape = shapes.pop() if len(shapes) == 1 and (value, 0) not in walk.varying else shape
-        else:
-            sizes = [{walk.sizes(each)[dim] for each in shapes} for dim in range(len(shape))]
-            shape = tuple(
-                known.pop() if len(known) == 1 and (value, dim) not in walk.varying else size
-                for dim, (known, size) in enumerate(zip(sizes, shape, strict=True))
-            )
-        walk.output[value] = Buffer(place, shape, any(buffer.is_read_only for buffer in inputs))
-
-    def _tensor_join(self, value: Value, buffer: Buffer, inputs: list[Tensor]) -> None:
-        version, shape = Version(self._trace.now, is_made_of_others=True), buffer.shape
-        if any(v.home and v.home.root.kind != "argument" for v, _ in inputs):
-            version.home = buffer.place
-        if isinstance(shape, tuple) and isinstance(given := inputs[0].shape, tuple):
-            # A size that does not change keeps its name in the source.
-            sizes = zip(shape, given, strict=True)
-            shape = tuple(a if _is_fresh(a, version.born) else b for a, b in sizes)
-        self._walk.source[value] = Tensor(version, shape)
-        self._walk.seen(version, buffer.place)
-
-    def _arrive(self, target: _Target, arrival: _Arrival) -> None:
-        walk, (edge, _, first, operands, passed) = self._walk, arrival
-        edge.to = self._entered[target]
-        for value, operand in zip(_values(target)[first:], passed, strict=True):
-            if not is_shaped(value.type):
-                if born(walk.term(value)) == edge.to:
-                    edge.flags[walk.term(value)] = walk.term(operand)
-                continue
-            (place, shape, _), given = walk.buffer(value), walk.buffer(operand)
-            if place.root.born == edge.to:
-                edge.places[place.root] = given.place
-            elif place is not given.place:
-                walk.varying.add(value)
-            walk.varying.update((value, dim) for dim in _changed(shape, given.shape, edge.to))
-        for value, ours, theirs in zip(
-            _values(arrival.target)[first:], operands, passed, strict=False
-        ):
-            self._hand_on(edge, value, ours, theirs)
-
-    def _hand_on(self, edge: Edge, value: Value, ours: Value, theirs: Value) -> None:
-        walk = self._walk
-        buffer = twins.pair_operand(walk, ours, theirs)
-        if buffer is None:
-            return
-        if not twins.is_tensor(value):
-            self._trace.add("name_from", walk.name(value), walk.name(ours).first)
-            return
-        join, version = walk.tensor(value).version, walk.tensor(ours).version
-        edge.values[join] = version
-        if join.home and version.home:
-            self._trace.add("descends", join, version)
-            if version.home is not buffer.place:
-                self._trace.add("strays", edge.start, join)
+    def _enter(self, target: Target) -> None:
+        self._entered[target] = now = self._trace.now
+        joins.enter(self._walk, target, self._waiting.pop(target, []), now)
 
     # Ops with regions
-
-    def _select(self, source: Op, output: Op) -> None:
-        walk, result = self._walk, source.results[0]
-        twins.pair_operand(walk, source.uses[0].value, output.uses[0].value)
-        edges, buffer = buffers.select(walk, output), walk.buffer(output.results[0])
-        if twins.is_tensor(result):
-            self._tensor_join(result, buffer, [walk.tensor(u.value) for u in source.uses[1:]])
-        else:
-            walk.source[result] = Name(buffer)
-        for edge, ours, theirs in zip(edges, source.uses[1:], output.uses[1:], strict=True):
-            self._hand_on(edge, result, ours.value, theirs.value)
 
     def _structured(self, source: Op, output: Op) -> None:
         walk, trace = self._walk, self._trace
@@ -311,7 +196,7 @@ class Flow:
         shared = ours.arguments[len(bounds) :]
         inits = [walk.tensor(use.value) for use in source.uses[len(output.uses) :]]
         for value, init in zip(shared, inits, strict=True):
-            self._continues(value, init, {entry: init.version})
+            joins.continues(walk, value, init, {entry: init.version})
         self._body(ours, theirs)
         last = Edge(trace.tick())
         last.to = past.to = trace.close(construct)
@@ -319,15 +204,7 @@ class Flow:
         trace.add("thread_entry", construct.start, entry)
         for result, value, init in zip(source.results, shared, inits, strict=True):
             new = walk.contributed.get(value) or walk.tensor(value)
-            self._continues(result, init, {past: init.version, last: new.version})
-
-    def _continues(self, value: Value, init: Tensor, inputs: dict[Edge, Version]) -> None:
-        join = Version(self._trace.now, is_made_of_others=True)
-        if init.version.home and init.version.home.root.kind != "argument":
-            memory.descends(self._walk, join, init.version)
-        self._walk.source[value] = Tensor(join, init.shape)
-        for edge, version in inputs.items():
-            edge.values[join] = version
+            joins.continues(walk, result, init, {past: init.version, last: new.version})
 
     def _any_regions(self, source: Op, output: Op) -> None:
         """The regions may run any number of times, in parallel, and after the op's own writes."""
@@ -389,17 +266,3 @@ def _entries(source: Op, output: Op) -> tuple[Block, Block]:
 
 def _affine(loop: Op) -> tuple[None, None, int]:
     return None, None, loop.attribute("step").value
-
-
-def _changed(shape: Shape, given: Shape, point: int) -> list[int]:
-    """Return the dimensions that were taken to keep their size, and do not."""
-    if isinstance(shape, tuple) and isinstance(given, tuple) and len(shape) == len(given):
-        pairs = list(zip(shape, given, strict=True))
-    else:
-        pairs = [(shape, given)]  # type: ignore[list-item]
-    return [dim for dim, (a, b) in enumerate(pairs) if a != b and not _is_fresh(a, point)]
-
-
-def _is_fresh(size: Shape, point: int) -> bool:
-    symbol = None if isinstance(size, tuple) else as_symbol(size)
-    return symbol is not None and symbol.born == point

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
-import clingo
-
+from bufferize.datalog.libclingo import Control
 from bufferize.datalog.plan import Plan
 from bufferize.datalog.program import Rule, engine_name
 from bufferize.datalog.specialize import Specializer
@@ -16,9 +15,7 @@ class Grounder:
     def __init__(self, plan: Plan, has_rows: Mapping[str, bool]) -> None:
         self._plan = plan
         self._specializer = Specializer(plan, has_rows)
-        self._control = clingo.Control(["--warn=none"])
-        self._control.register_observer(clingo.Observer(), replace=True)  # Bypasses the solver.
-        self._parts = 0
+        self._control = Control(self._rows)
         self._unloaded = dict(plan.facts)
         self._loaded: list[str] = []
         self._queued = ["#show."]
@@ -37,26 +34,23 @@ class Grounder:
                 self._queued.append(f"{atom}:-{atom}=@rows({len(self._loaded)}).")
                 self._loaded.append(name)
 
-    def rows(self, index: clingo.Symbol) -> list[clingo.Symbol]:
+    def _rows(self, index: int) -> str:
         """Answer the grounder's call of `@rows`."""
-        name = self._loaded[index.number]
+        name = self._loaded[index]
         rows = self._plan.facts[name]
         pattern = f"{engine_name(name)}({','.join(['%d'] * len(rows[0]))})"
-        text = ",".join([pattern] * len(rows)) % tuple(chain.from_iterable(rows))
-        return clingo.parse_term(f"all({text})").arguments
+        return f"all({','.join([pattern] * len(rows))})" % tuple(chain.from_iterable(rows))
 
     def run(self) -> None:
-        self._parts += 1
-        self._control.add(f"part{self._parts}", [], "\n".join(self._queued))
-        self._control.ground([(f"part{self._parts}", [])], context=self)
+        self._control.ground("\n".join(self._queued))
         self._queued = []
 
     def has_rows(self, relation: str) -> bool:
-        return next(self.atoms(relation), None) is not None
+        return any(self.atoms(relation))
 
-    def atoms(self, relation: str) -> Iterator[clingo.SymbolicAtom]:
+    def atoms(self, relation: str) -> Iterator[bool]:
         name = engine_name(self._specializer.original(relation))
-        return self._control.symbolic_atoms.by_signature(name, self._plan.arities[relation])
+        return self._control.atoms(name, self._plan.arities[relation])
 
     def write(self, path: str) -> None:
         """Run the last stage, and print the outputs.
@@ -67,10 +61,7 @@ class Grounder:
         names = [self._specializer.original(name) for name in self._plan.outputs]
         self.load(names)
         self.run()
-        self._control.register_backend(clingo.BackendType.Aspif, path, replace=True)
-        self._queued = [f"#show {engine_name(name)}/{self._plan.arities[name]}." for name in names]
-        self.run()
-        self._control.solve()  # With no solver attached, this only ends the output.
-        self._control.register_observer(clingo.Observer(), replace=True)  # Closes the file.
+        shown = (f"#show {engine_name(name)}/{self._plan.arities[name]}." for name in names)
+        self._control.write("\n".join(shown), path)
         with open(path, "ab") as file:
             file.write(" ".join(names).encode())

@@ -13,6 +13,7 @@ def take_over_process() -> None:
     gc.disable()
     short_lived.declare()
     defer_compiler_drivers()
+    defer("clingo")  # The engine needs only its C API.
     # Other modules import these for what the tool never does.
     defer("inspect")
     defer("traceback", functions=["print_exception"])

@@ -96,8 +96,16 @@ def _pack(roots: list[str], sources: Sources, program: Program) -> bytes:
     ]
     types = {name: tuple(definition) for name, definition in program.types.items()}
     rules = [tuple(rule) for rule in program.rules]
-    payload = marshal.dumps((roots, dict(sources), relations, types, rules, program.symbols))
+    entry = roots, dict(sources), _shared(relations, {}), types, _shared(rules, {}), program.symbols
+    payload = marshal.dumps(entry)
     return _checksum(payload) + payload
+
+
+def _shared(value: object, seen: dict[bytes, object]) -> object:
+    """Make equal tuples and strings one object, which is then stored and loaded once."""
+    if isinstance(value, list | tuple):
+        value = tuple(_shared(item, seen) for item in value)
+    return seen.setdefault(repr(value).encode(), value)
 
 
 def _unpack(data: bytes) -> tuple[list[str], Sources, Program]:
@@ -105,9 +113,10 @@ def _unpack(data: bytes) -> tuple[list[str], Sources, Program]:
     if data[:_CHECKSUM_SIZE] != _checksum(payload):
         raise ValueError("the cache entry is damaged")
     roots, sources, relations, types, rules, symbols = marshal.loads(payload)
+    column = cache(Column._make)
     program = Program(
         {
-            name: Relation(name, tuple(map(Column._make, columns)), doc, read, written, Place(*at))
+            name: Relation(name, tuple(map(column, columns)), doc, read, written, Place(*at))
             for name, columns, doc, read, written, at in relations
         },
         {name: Type._make(definition) for name, definition in types.items()},

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from bufferize.datalog.plan import Plan
 from bufferize.datalog.program import Rule, engine_name
 
-_NAME = re.compile(r"\br_\w+(?=\()")
+_NAME = re.compile(r"\b(r_\w+)(?=\()")
 
 
 class Specializer:
@@ -40,7 +40,8 @@ class Specializer:
             if not (counts[rule.head] == len(own) == 1 and self._becomes_copy(rule, *own[0])):
                 clauses += own
         for head, body in clauses:
-            text = _NAME.sub(lambda name: self._originals.get(name[0], name[0]), ";".join(body))
+            pieces = _NAME.split(";".join(body))
+            text = "".join(map(self._originals.get, pieces, pieces))
             yield f"{head}:-{text}." if text else f"{head}."
 
     def _simplify(self, text: str) -> tuple[str, list[str]] | None:

@@ -1,10 +1,8 @@
 """The options of a run, under upstream's names, and their spelling as text."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from bufferize.errors import BufferizeError, suggestion
 from bufferize.options.op_filter import OpFilter
@@ -93,8 +91,7 @@ class Options:
         return bool(getattr(self, TEXT_OPTIONS[name].field))
 
 
-@dataclass(frozen=True)
-class TextOption:
+class TextOption(NamedTuple):
     """An option that a command line or a dump can hold. Its type is that of its default."""
 
     name: str

@@ -4,7 +4,6 @@ A timer signal redraws the line, so there is no thread to be caught in the engin
 """
 
 import os
-import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -57,9 +56,11 @@ def hide() -> None:
 @contextmanager
 def shown(delay: float = _DELAY) -> Iterator[None]:
     """Show the enclosed work's stages after `delay` seconds, if standard error is a terminal."""
+    import signal
+
     global _line
     line, previous = _Line(), None
-    if hasattr(signal, "setitimer") and os.isatty(_STDERR) and os.environ.get("TERM") != "dumb":
+    if os.isatty(_STDERR) and os.environ.get("TERM") != "dumb" and hasattr(signal, "setitimer"):
         with suppress(ValueError):  # Only the main thread can take signals.
             previous = signal.signal(signal.SIGALRM, line.draw)
     if previous is None:

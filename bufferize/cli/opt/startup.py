@@ -18,6 +18,10 @@ def take_over_process() -> None:
     defer("inspect")
     defer("traceback", functions=["print_exception"])
     defer("urllib.parse", functions=["quote_from_bytes"])
+    # And these for what most runs do not.
+    defer("copy", functions=["deepcopy"])
+    for name in ("mmap", "select", "signal"):
+        defer(name)
 
 
 def import_bindings() -> None:

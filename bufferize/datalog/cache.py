@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from bufferize.datalog.program import Column, Program, Relation, Rule, Type
 from bufferize.errors import BufferizeError, Place
@@ -101,11 +102,11 @@ def _pack(roots: list[str], sources: Sources, program: Program) -> bytes:
     return _checksum(payload) + payload
 
 
-def _shared(value: object, seen: dict[bytes, object]) -> object:
+def _shared(value: object, seen: dict[str, object]) -> Any:
     """Make equal tuples and strings one object, which is then stored and loaded once."""
     if isinstance(value, list | tuple):
         value = tuple(_shared(item, seen) for item in value)
-    return seen.setdefault(repr(value).encode(), value)
+    return seen.setdefault(repr(value), value)
 
 
 def _unpack(data: bytes) -> tuple[list[str], Sources, Program]:

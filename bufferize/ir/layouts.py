@@ -8,6 +8,7 @@ from operator import mul
 from typing import NamedTuple
 
 from bufferize.ir.types import Extent, MemRef, Shape, Strided, times
+from bufferize.support.memo import by_type
 
 
 def _product(a: Extent, b: Extent) -> Extent:
@@ -19,6 +20,7 @@ def _is_identity(type: MemRef) -> bool:
     return type.layout in (None, Strided((1,), 0))
 
 
+@by_type
 def viewable(source: MemRef) -> MemRef:
     """Return `source` if it has strides, and else the type of a copy that does."""
     return source if source.strided else source.with_identity_layout()
@@ -40,6 +42,7 @@ def kept_dimensions(sizes: Shape, shape: Shape) -> list[int]:
     return kept
 
 
+@by_type
 def subview_type(
     source: MemRef, offsets: Shape, sizes: Shape, steps: Shape, shape: Shape
 ) -> MemRef:
@@ -131,6 +134,7 @@ def _grouped(products: list[int], cuts: list[int]) -> list[list[int]]:
     return groups
 
 
+@by_type
 def cast_type(source: MemRef, shape: Shape | None) -> MemRef:
     """Return the type of a cast to `shape` that keeps all that is known of the layout."""
     if source.shape is None or shape is None:
@@ -138,6 +142,7 @@ def cast_type(source: MemRef, shape: Shape | None) -> MemRef:
     return viewable(source)._replace(shape=shape)
 
 
+@by_type
 def can_cast(source: MemRef, target: MemRef) -> bool:
     """Say whether every buffer of type `source` has the layout that `target` promises."""
     if source.space != target.space:

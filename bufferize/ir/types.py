@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from bufferize.ir.bindings import ir
+from bufferize.support.memo import by_type
 
 Extent: TypeAlias = int | None
 Shape: TypeAlias = tuple[Extent, ...]
@@ -26,6 +27,7 @@ def element_count(shape: Shape | None) -> int | None:
     return math.prod(n for n in shape if n is not None)
 
 
+@by_type
 def element_bytes(element: str) -> int | None:
     """Return the bytes that one element takes in memory, if that is known."""
     if element == "index":
@@ -63,6 +65,7 @@ class Strided(NamedTuple):
         return f"strided<[{', '.join(map(_spell, self.strides))}], offset: {_spell(self.offset)}>"
 
 
+@by_type
 def row_major(shape: Shape) -> Strided:
     """Return the strides of the identity layout."""
     strides: list[Extent] = []
@@ -124,6 +127,7 @@ class MemRef(NamedTuple):
         return MemRef(self.shape, self.element, layout, self.space)
 
 
+@by_type
 def guessed_bytes(type: Tensor | MemRef) -> int:
     """Return a size to rank buffers by, with a guess for what is not known until run time."""
     shape = (None,) if type.shape is None else type.shape

@@ -17,7 +17,7 @@ _T = TypeVar("_T", bound=Size)
 
 
 def _static(indices: Iterable[Size]) -> Shape:
-    return tuple(index if isinstance(index, int) else None for index in indices)
+    return tuple([index if isinstance(index, int) else None for index in indices])
 
 
 def _folded(indices: Iterable[_T]) -> tuple[_T | int, ...]:

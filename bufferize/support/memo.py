@@ -1,9 +1,13 @@
-"""Typed tables of what models work out once for many ops."""
+"""Keeps what is worked out once for many ops."""
 
+from functools import lru_cache
 from typing import TypeVar
 
 Memo = dict[object, object]
 _Table = TypeVar("_Table")
+
+by_type = lru_cache(maxsize=1024)
+"""Decorates arithmetic on types, of which a model repeats a few many times."""
 
 
 def table(memo: Memo, kind: type[_Table]) -> _Table:

@@ -29,7 +29,7 @@ func.func @f(%a: tensor<4xi32>, %b: i1) -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1053 in analysis, 583 in storage
+// Rows at most: 1060 in analysis, 583 in storage
 // last_write: %a, %f#0, %f#1, %h, %j, %l#0, %l#1, %l#2, %l#3, %l#4, %l#5 -> %a; %e -> %e;
 //     %f#0, %f#1, %h, %j, %l#0, %l#1, %l#2, %l#3, %l#4, %l#5, %m -> %m;
 //     %f#1, %j, %l#1, %l#2, %n -> %n; %o, %s, %t -> %o

@@ -31,7 +31,7 @@ func.func @f(%d: tensor<4xi32>, %e: index, %f: tensor<4xi32>, %g: tensor<4xi32> 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1387 in analysis, 493 in storage
+// Rows at most: 1389 in analysis, 493 in storage
 // last_write: %a -> %a; %b -> %b; %d, %x#0, %x#2, %z, %b2 -> %d;
 //     %f, %j, %n#1, %n#2, %q, %r, %t, %u -> %f; %g, %n#1, %n#2, %q, %r, %t, %u -> %g;
 //     %l, %n#1, %q, %t -> %l; %m -> %m; %v -> %v; %w, %x#1, %a2 -> %w;

@@ -26,7 +26,7 @@ func.func @f(%b: tensor<4xi32>, %d: tensor<8xi32>, %e: i1, %f: tensor<4xi32>) ->
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1428 in analysis, 642 in storage
+// Rows at most: 1433 in analysis, 642 in storage
 // last_write: %a -> %a; %b, %q#0, %s -> %b; %d, %g#0, %g#1, %g#2, %g#3, %j, %l, %m, %n, %u#2 -> %d;
 //     %f, %q#1, %t -> %f; %g#0, %g#2, %g#3, %j, %m, %n, %o -> %o; %q#1, %t, %u#1, %v#1 -> %v#1;
 //     %q#1, %t, %u#1, %w#1 -> %w#1; %u#0, %v#0 -> %v#0; %u#0, %w#0 -> %w#0

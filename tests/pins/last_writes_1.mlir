@@ -30,7 +30,7 @@ func.func @f(%e: tensor<2x2xi32>, %f: tensor<2xi32>, %g: tensor<4xi32>) -> (tens
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 804 in analysis, 336 in storage
+// Rows at most: 810 in analysis, 336 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e, %l#1, %o -> %e; %f -> %f; %g -> %g; %h -> %h;
 //     %j, %r#0, %r#1, %t, %u -> %j; %l#1, %o, %w -> %w; %q -> %q; %r#1, %u, %v -> %v; %y -> %y
 // raw_conflict: %e, %e in %l#1, %e in extract; %e, %e in %w, %e in extract;

@@ -22,7 +22,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<4xi32>, %d: tensor<1xi32>, %e: tensor
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1407 in analysis, 473 in storage
+// Rows at most: 1417 in analysis, 473 in storage
 // last_write: %a, %g#0, %g#1, %g#2, %j, %l, %m, %n#0, %n#1, %n#2, %n#3, %o#0, %r -> %a;
 //     %b, %g#0, %g#2, %j, %l, %m, %n#0, %n#1, %n#2, %n#3, %o#0, %r -> %b; %d, %o#1, %s -> %d;
 //     %e, %g#0, %g#2, %j, %m, %n#0, %n#2, %n#3 -> %e;

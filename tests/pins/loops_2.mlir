@@ -20,7 +20,7 @@ func.func @f(%a: tensor<2xi32>, %b: tensor<?x?xi32>) -> tensor<?xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 427 in analysis, 254 in storage
+// Rows at most: 431 in analysis, 254 in storage
 // last_write: %a -> %a; %b, %d, %e, %g, %j, %m -> %b; %h -> %h; %j, %m, %o -> %o; %n -> %n
 // raw_conflict: %a, %a in %n, %a in %n; %b, %d in %e, %d in %e; %b, %d in %e, %d in yield 1;
 //     %b, %d in %e, %d in %o; %b, %d in yield 1, %d in %e; %b, %d in yield 1, %d in yield 1;

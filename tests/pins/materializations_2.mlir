@@ -21,7 +21,7 @@ func.func @f(%a: tensor<2xi32>, %b: i1, %d: tensor<4xi32>, %e: index) -> (tensor
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 549 in analysis, 311 in storage
+// Rows at most: 549 in analysis, 309 in storage
 // last_write: %a, %f, %j, %m -> %a; %d, %l -> %d; %g -> %g; %h -> %h; %n -> %n; %o -> %o; %q -> %q;
 //     %s -> %s; %u -> %u
 // raw_conflict: %a, %f in %g as 2, %f in %j as 1; %a, %f in %g as 2, %f in %j as 2;

@@ -13,7 +13,7 @@ func.func @f(%a: tensor<4xi32> {tf.aliasing_output = 0 : i64}) -> (tensor<4xi32>
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 405 in analysis, 225 in storage
+// Rows at most: 407 in analysis, 225 in storage
 // last_write: %a -> %a; %b -> %b; %d#0, %d#1, %e -> %e; %f -> %f; %g -> %g
 // raw_conflict: %b, %b in %e as 1, %b in %f; %d#0, %d#0 in %f, %d#0 in %g as 0;
 //     %d#1, %d#0 in %f, %d#1 in return; %d#1, %d#0 in %g as 1, %d#1 in return;

@@ -23,7 +23,7 @@ func.func @f(%b: tensor<4xi32> {bufferization.buffer_layout = affine_map<(d0) ->
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 490 in analysis, 250 in storage
+// Rows at most: 493 in analysis, 247 in storage
 // last_write: %a -> %a; %b, %l#0, %l#1, %o -> %b; %e -> %e; %f, %o -> %f; %g -> %g; %h -> %h;
 //     %j, %n -> %j; %l#0, %l#1, %m, %o -> %m; %q -> %q
 // in_place: %a in return 1; %e in %j as 0; %e in %j as 1; %g in %j; %b in yield 1 as 0;

@@ -31,7 +31,7 @@ func.func @f(%a: tensor<2xi32>, %b: tensor<4xi32>) -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1140 in analysis, 480 in storage
+// Rows at most: 1151 in analysis, 480 in storage
 // last_write: %a, %h, %l, %m#0, %o -> %a;
 //     %b, %g, %j, %m#1, %q, %r#0, %r#1, %r#2, %s#1, %u, %x -> %b; %e, %g -> %e;
 //     %r#0, %r#1, %s#1, %u, %x, %z -> %z

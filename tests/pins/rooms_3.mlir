@@ -31,7 +31,7 @@ func.func @f(%a: tensor<8xi32>, %b: tensor<8xi32>, %d: index, %e: tensor<2xi32>,
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 2015 in analysis, 708 in storage
+// Rows at most: 2034 in analysis, 705 in storage
 // last_write: %a, %u#0, %u#1, %u#3, %w, %x, %z, %a2#3, %d2 -> %a;
 //     %b, %l, %m#2, %r, %u#0, %u#1, %u#2, %u#3, %w, %x, %y, %z, %d2 -> %b; %e, %a2#4 -> %e;
 //     %f, %m#0, %m#1, %o, %q, %s, %a2#1 -> %f; %t -> %t; %u#2, %y, %a2#0, %a2#2, %b2 -> %b2;

@@ -30,7 +30,7 @@ func.func @f(%a: tensor<8xi32>, %b: tensor<4xi32>, %d: tensor<4xi32>, %e: tensor
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1937 in analysis, 608 in storage
+// Rows at most: 1949 in analysis, 607 in storage
 // last_write: %a, %h#0, %h#1, %h#2, %l, %m, %n, %g2#1, %g2#2 -> %a;
 //     %b, %h#4, %q, %a2#2, %d2, %e2, %f2 -> %b; %d, %a2#1, %e2 -> %d;
 //     %e, %h#3, %o, %u, %g2#3, %g2#4 -> %e;

@@ -23,7 +23,7 @@ func.func @f(%d: tensor<8xi32>, %e: tensor<4xi32>, %f: index, %g: tensor<4xi32>,
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 958 in analysis, 394 in storage
+// Rows at most: 963 in analysis, 394 in storage
 // last_write: %a -> %a; %b -> %b; %d, %q#3, %v -> %d; %e, %n, %o, %q#1, %q#2, %t, %u -> %e;
 //     %g, %q#0, %s -> %g; %h, %j#0, %l -> %h; %j#1, %m -> %m; %q#0, %s, %w#1 -> %w#1;
 //     %q#1, %t, %w#2 -> %w#2; %q#2, %u, %w#0 -> %w#0

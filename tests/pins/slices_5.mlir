@@ -29,7 +29,7 @@ func.func @f(%a: tensor<8xi32> {tf.aliasing_output = 3 : i64}, %b: tensor<4x4xi3
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 711 in analysis, 416 in storage
+// Rows at most: 714 in analysis, 416 in storage
 // last_write: %a, %d, %g -> %a; %b, %e, %h, %l -> %b; %f, %r, %t -> %f; %j, %n -> %j; %m -> %m;
 //     %o -> %o; %q -> %q; %r, %t, %u -> %u; %v, %w -> %w
 // raw_conflict: %b, %b in %m, %l in return; %b, %b in %m, %h in return; %j, %n in %o, %j in %q;

@@ -21,7 +21,7 @@ func.func @f(%a: tensor<5xi32>, %b: tensor<5xi32>, %d: tensor<4xi32>, %e: tensor
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 785 in analysis, 381 in storage
+// Rows at most: 789 in analysis, 379 in storage
 // last_write: %a -> %a; %b, %q, %r -> %b; %d, %f, %g -> %d; %e -> %e; %h -> %h; %j -> %j; %l -> %l;
 //     %n#0, %n#1, %q, %r, %t -> %t; %s -> %s; %u -> %u
 // raw_conflict: %a, %a in %s, %a in %u as 0; %a, %a in %s, %a in %u as 1;

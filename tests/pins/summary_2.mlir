@@ -24,7 +24,7 @@ func.func @f(%d: tensor<1x2xi32>, %e: tensor<2x2xi32>, %f: tensor<8xi32>) -> (te
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 446 in analysis, 353 in storage
+// Rows at most: 446 in analysis, 350 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %h, %q -> %h; %j -> %j;
 //     %l -> %l; %m, %n, %o -> %m; %r -> %r; %s -> %s; %t -> %t; %u -> %u; %v -> %v
 // raw_conflict: %a, %a in %b as 1, %a in %b as 0; %e, %e in %m as 2, %e in %v;

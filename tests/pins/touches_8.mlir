@@ -21,7 +21,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<2x2xi32> {tf.aliasing_output = 1 : 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 600 in analysis, 353 in storage
+// Rows at most: 600 in analysis, 346 in storage
 // last_write: %a -> %a; %b -> %b; %d, %n -> %d; %e -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %l -> %l; %m -> %m; %o -> %o; %q -> %q; %r -> %r; %s -> %s; %t -> %t; %v -> %v; %w -> %w
 // raw_conflict: %s, %s in %t, %s in return

@@ -19,7 +19,7 @@ func.func @f(%a: tensor<4xi32> {jax.buffer_donor = true}, %b: tensor<2x2xi32>, %
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 459 in analysis, 291 in storage
+// Rows at most: 459 in analysis, 288 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %l -> %l; %m -> %m; %n -> %n; %q -> %q; %r -> %r; %t -> %t
 // raw_conflict: %b, %b in %g, %b in %q; %b, %b in %n, %b in %q; %n, %n in %q, %n in return;

@@ -23,7 +23,7 @@ func.func @f(%j: tensor<2xi32>, %l: tensor<4xi32>) -> (tensor<2x2xi32>, tensor<4
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 789 in analysis, 221 in storage
+// Rows at most: 792 in analysis, 221 in storage
 // last_write: %a, %d#0, %d#1, %d#2, %f, %g, %h -> %a; %b, %f -> %b; %j -> %j; %l -> %l; %m -> %m;
 //     %n -> %n; %o#0 -> %o#0; %o#1 -> %o#1; %q, %r#1 -> %q; %r#0, %s -> %s
 // raw_conflict: %m, %m in %n as 1, %m in %q

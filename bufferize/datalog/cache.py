@@ -73,8 +73,8 @@ def _entry_name(paths: Sequence[Path]) -> str:
 @cache
 def _compiler_version() -> int:
     checksum = zlib.crc32(sys.version.encode())
-    for module in sorted(Path(__file__).parent.glob("*.py")):
-        checksum = zlib.crc32(module.read_bytes(), checksum)
+    for module in sorted(entry.path for entry in os.scandir(os.path.dirname(__file__))):
+        checksum = zlib.crc32(_contents(module) or b"", checksum)
     return checksum
 
 

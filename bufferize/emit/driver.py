@@ -1,8 +1,7 @@
 """One whole rewrite: refuse what cannot be done, rewrite, manage memory and verify."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from bufferize.analysis.relations import Relations
 from bufferize.emit.decisions import Decisions
@@ -21,7 +20,8 @@ if TYPE_CHECKING:
 _REFUSALS = {"no model": "there is no model for it", "filter": "the op filter excludes it"}
 
 
-class Rewritten(NamedTuple):
+@dataclass(eq=False, repr=False)
+class Rewritten:
     """A bufferized module, what was copied and allocated for it, and its arenas if it has any.
 
     The commands print the `warnings`, and the Python API issues them.
@@ -29,7 +29,7 @@ class Rewritten(NamedTuple):
 
     module: Module
     costs: list[Cost]
-    plan: Plan | None
+    plan: "Plan | None"
     warnings: list[Diagnostic]
     pools: Pools
 

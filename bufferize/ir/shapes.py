@@ -1,7 +1,5 @@
 """Sizes as formulas, which say when they are equal and how early they can be computed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple, TypeAlias
@@ -37,7 +35,7 @@ class Formula(NamedTuple):
     """The sum of `parts`, or their product."""
 
     is_sum: bool
-    parts: tuple[Size, ...]
+    parts: tuple["Size", ...]
 
 
 Size: TypeAlias = Index | Dim | Formula

@@ -27,6 +27,8 @@ def symbol_name(attribute: ir.Attribute) -> str:
         data = first_string(printed) if printed.endswith('"') else printed[1:].encode()
     else:
         return str(attribute)
+    if data.isascii() and b"\\" not in data:
+        return data.decode()
     return readable(re.sub(rb"\\(?=[0-9A-F]{2})", rb"\\5C", data))
 
 

@@ -1,7 +1,5 @@
 """The offsets, sizes and strides of a slice."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -33,19 +31,19 @@ class Window(NamedTuple, Generic[_S]):
     strides: tuple[_S | int, ...]
 
     @staticmethod
-    def of(op: Op) -> Window[Index]:
+    def of(op: Op) -> "Window[Index]":
         """Read the window of an op with `static_offsets`, `static_sizes` and `static_strides`."""
         rest = iter(op.operands(len(op.uses)))
         names = ("static_offsets", "static_sizes", "static_strides")
         return Window(*(tuple(mixed(op.integers(name), rest)) for name in names))
 
     @staticmethod
-    def dense(offsets: Iterable[_T], sizes: Iterable[_T]) -> Window[_T]:
+    def dense(offsets: Iterable[_T], sizes: Iterable[_T]) -> "Window[_T]":
         """Return the window with these offsets and sizes that skips no element."""
         starts = tuple(offsets)
         return Window(starts, tuple(sizes), (1,) * len(starts))
 
-    def folded(self) -> Window[_S]:
+    def folded(self) -> "Window[_S]":
         """Replace the operands that are constants by their numbers."""
         return Window(*map(_folded, self))
 

@@ -1,8 +1,6 @@
 """`linalg.pack` and `linalg.unpack`, which MLIR 22 has only on tensors, as loop nests."""
 
-from __future__ import annotations
-
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
@@ -17,7 +15,7 @@ class _Tiling(NamedTuple):
     tiles: dict[int, Index]
 
     @classmethod
-    def of(cls, op: Op, rank: int) -> _Tiling:
+    def of(cls, op: Op, rank: int) -> Self:
         static, operands = op.integers("static_inner_tiles"), op.operands()
         count = sum(size < 0 for size in static)
         sizes = mixed(static, operands[len(operands) - count :])

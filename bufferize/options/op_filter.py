@@ -1,9 +1,7 @@
 """Which ops to bufferize. The entries become facts, and the rules apply them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from bufferize.errors import BufferizeError, suggestion
 
@@ -32,7 +30,7 @@ class OpFilter:
         return f"OpFilter({', '.join(' '.join(entry[:3]) for entry in self._entries)})"
 
     @classmethod
-    def preset(cls, name: str) -> OpFilter:
+    def preset(cls, name: str) -> Self:
         """Return the filter of a partial pass: one dialect, or "arith-constants"."""
         if name not in _PRESETS:
             known = f"the presets are {', '.join(_PRESETS)}"
@@ -43,23 +41,23 @@ class OpFilter:
             return cls().allow_operation("arith.constant")
         return cls().allow_dialect(name)
 
-    def allow_dialect(self, *dialects: str) -> OpFilter:
+    def allow_dialect(self, *dialects: str) -> Self:
         """Allow all ops of these dialects."""
         return self._add("allow", "dialect", dialects)
 
-    def deny_dialect(self, *dialects: str) -> OpFilter:
+    def deny_dialect(self, *dialects: str) -> Self:
         """Deny all ops of these dialects."""
         return self._add("deny", "dialect", dialects)
 
-    def allow_operation(self, *ops: str | Callable[[Any], bool]) -> OpFilter:
+    def allow_operation(self, *ops: str | Callable[[Any], bool]) -> Self:
         """Allow ops by name, or by a predicate that is given the bindings' `Operation`."""
         return self._add("allow", "operation", ops)
 
-    def deny_operation(self, *ops: str | Callable[[Any], bool]) -> OpFilter:
+    def deny_operation(self, *ops: str | Callable[[Any], bool]) -> Self:
         """Deny ops by name, or by a predicate that is given the bindings' `Operation`."""
         return self._add("deny", "operation", ops)
 
-    def _add(self, effect: str, kind: str, targets: tuple[object, ...]) -> OpFilter:
+    def _add(self, effect: str, kind: str, targets: tuple[object, ...]) -> Self:
         for target in targets:
             if isinstance(target, str):
                 self._entries.append(Entry(effect, kind, target))

@@ -35,14 +35,14 @@ def rewrite_verified(
     plain = replace(options, allocation_fn=None, deallocation_fn=None, memcpy_fn=None)
     if plain == options:
         proof = _proved(outline, relations, options, skip_filtered)
-        return proof.rewritten._replace(warnings=[*proof.warnings, *proof.rewritten.warnings])
+        return replace(proof.rewritten, warnings=[*proof.warnings, *proof.rewritten.warnings])
     # What a callback emits is not known to allocate, copy or free, so built-in ops stand in.
     proof = _proved(outline_of(outline.module.clone()), relations, plain, skip_filtered)
     callbacks = {name: getattr(options, name) for name in _CALLBACKS}
     rewritten = rewrite_module(
         outline, proof.relations, replace(proof.options, **callbacks), skip_filtered
     )
-    return rewritten._replace(warnings=[*proof.warnings, *rewritten.warnings])
+    return replace(rewritten, warnings=[*proof.warnings, *rewritten.warnings])
 
 
 def _proved(
@@ -64,7 +64,7 @@ def _proved(
             rewritten = rewrite_module(outline_of(source.clone()), retried, cautious, skip_filtered)
             if not (findings := verify_modules(source, rewritten.module, options)):
                 module.take_body(rewritten.module)
-                return _Proof(rewritten._replace(module=module), retried, cautious, warnings)
+                return _Proof(replace(rewritten, module=module), retried, cautious, warnings)
         note = "a copy before every write does not help; without 'verify', the output is unchecked"
         message = f"the output cannot be proved right: {findings[0].message}"
         raise BufferizeError(message, _place(module, findings[0]), [note])

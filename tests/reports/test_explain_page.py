@@ -262,7 +262,7 @@ def test_an_arena_is_a_map_of_offset_against_time(show):
     big = max(arena.buffers, key=lambda buffer: buffer.bytes)
     dynamic = replace(big, type="memref<?xf32>", offset=None, bytes=None)
     plan = replace(rewritten.plan, arenas=(replace(arena, buffers=(*arena.buffers, dynamic)),))
-    page = show(Explanation(job, rewritten._replace(plan=plan)))
+    page = show(Explanation(job, replace(rewritten, plan=plan)))
     page.click("#arenas")
     assert page.text_content("#readout").endswith("1 of dynamic size is not drawn.")
     start, end = min(b.first for b in arena.buffers), max(b.last for b in arena.buffers)

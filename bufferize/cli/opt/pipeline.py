@@ -1,13 +1,13 @@
 """The text of pass pipelines and of pass options."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bufferize.errors import BufferizeError
+from bufferize.support.patterns import lazy
 
-_NAME = re.compile(r"\s*([\w.$-]+)\s*")
-_CLOSER = re.compile(r"\s*\)\s*")
+_NAME = lazy(r"\s*([\w.$-]+)\s*")
+_CLOSER = lazy(r"\s*\)\s*")
 _ROOTS = ("builtin.module", "any")
 
 

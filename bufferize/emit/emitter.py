@@ -10,7 +10,7 @@ from bufferize.errors import BufferizeError, blaming
 from bufferize.ir.attributes import affine_map_text, terminator
 from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import Builder, Index, dynamic, move_regions, segment_sizes, static_array
-from bufferize.ir.layouts import can_cast, reshapes, transposed_type
+from bufferize.ir.layouts import can_cast, cast_type, reshapes, shapes_clash, transposed_type
 from bufferize.ir.nodes import defining_op
 from bufferize.ir.types import MemRef, Shape, read_memref, row_major
 from bufferize.ir.window import Window
@@ -144,7 +144,12 @@ class Emitter:
         return Buffer(handle, type)
 
     def cast(self, source: Buffer, type: MemRef) -> Buffer:
-        return source if source.type == type else self.view("memref.cast", source, type)
+        if source.type == type:
+            return source
+        if shapes_clash(source.type.shape, type.shape):
+            # Casts in the source led here, which fail if they are ever reached.
+            source = self.view("memref.cast", source, cast_type(source.type, None))
+        return self.view("memref.cast", source, type)
 
     def subview(self, source: Buffer, window: Window[Index], shape: Shape) -> Buffer:
         """Cut `window` from a strided buffer, for a result of `shape`."""

@@ -163,6 +163,13 @@ def can_cast(source: MemRef, target: MemRef) -> bool:
     return all(promised is None or promised == actual for actual, promised in pairs)
 
 
+def shapes_clash(a: Shape | None, b: Shape | None) -> bool:
+    """Say whether no buffer can have both shapes."""
+    if a is None or b is None:
+        return False
+    return len(a) != len(b) or any(None not in (x, y) and x != y for x, y in zip(a, b, strict=True))
+
+
 def common_type(a: MemRef, b: MemRef) -> MemRef:
     """Return the most precise type that both cast to. The memory space is that of `a`."""
     if a.layout == b.layout:

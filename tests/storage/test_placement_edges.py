@@ -145,3 +145,54 @@ def test_a_gather_and_a_scatter_on_every_other_element():
     result = Compiled(function("%l: $L", body))
     assert result.cost == (0, 0)
     result.gives((([*range(8)],), [[6, 2, 50, 6]]))
+
+
+FAILING_CASTS = {
+    "another size": "%d = tensor.cast %a : $T to $D\n%c = tensor.cast %d : $D to $H",
+    "another rank": """
+      %m = tensor.expand_shape %a [[0, 1]] output_shape [2, 2] : $T into $M
+      %d = tensor.cast %m : $M to $U
+      %c = tensor.cast %d : $U to $H""",
+    "before a reshape": """
+      %x = tensor.expand_shape %a [[0, 1]] output_shape [2, 2] : $T into $M
+      %d = tensor.cast %x : $M to tensor<?x2xi32>
+      %m = tensor.cast %d : tensor<?x2xi32> to tensor<1x2xi32>
+      %c = tensor.collapse_shape %m [[0, 1]] : tensor<1x2xi32> into $H""",
+}
+WISHES = {
+    "move": "%w = tensor.insert_slice %c into %t[0] [2] [1] : $H into $T",
+    "embed": "%w = tensor.concat dim(0) %c, %c : ($H, $H) -> $T",
+    "overwrite": """
+      %f = tensor.empty() : $H
+      %b = linalg.add ins(%c, %c : $H, $H) outs(%f : $H) -> $H
+      %w = tensor.insert_slice %b into %t[0] [2] [1] : $H into $T""",
+    "yield": """
+      %h = tensor.extract_slice %t[0] [2] [1] : $T to $H
+      %l = scf.for %i = %c0 to %c2 step %c1 iter_args(%old = %h) -> $H {
+        VALUE
+        scf.yield %c : $H
+      }
+      %w = tensor.insert_slice %l into %t[0] [2] [1] : $H into $T""",
+}
+
+
+@pytest.mark.parametrize("wish", WISHES)
+@pytest.mark.parametrize("casts", FAILING_CASTS)
+def test_casts_that_must_fail_may_stand_in_an_arm_that_is_not_taken(casts, wish):
+    value = f"""
+      %e = tensor.empty() : $T
+      %a = linalg.add ins(%u, %u : $T, $T) outs(%e : $T) -> $T
+      {FAILING_CASTS[casts]}"""
+    arm = WISHES[wish].replace("VALUE", value) if wish == "yield" else f"{value}\n{WISHES[wish]}"
+    body = f"""
+      %r = scf.if %p -> $T {{ {arm}
+        scf.yield %w : $T
+      }} else {{
+        scf.yield %u : $T
+      }}
+      return %r : $T"""
+    result = Compiled(function("%t: $T, %u: $T, %p: i1", body), verify=False)
+    if casts == "another rank":  # MLIR folds those two casts into one that it then refuses.
+        assert "tensor<" not in result.body()
+    else:
+        result.gives((([1, 2, 3, 4], [5, 6, 7, 8], 0), [[5, 6, 7, 8]]))

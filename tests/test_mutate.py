@@ -83,6 +83,18 @@ def test_each_literal_is_a_condition_and_those_that_bind_a_variable_are_skipped(
     ]
 
 
+def test_each_rule_and_each_alternative_is_a_case(graph):
+    rules = Rules(graph)
+    cases = rules.cases([graph])
+    assert [spelt(case.condition) for case in cases] == [
+        *("edge(a, b)", "a = 0", "open(a)"),
+        *("open(b)", "open(a)"),
+    ]
+    programs = [rules.mutated(rules.program, case) for case in cases[:4]]
+    found = [evaluate(each, {"edge": [(0, 1), (1, 3)]}, ["open"])["open"] for each in programs]
+    assert found == [[], [], [(1,)], [(1,), (3,)]]
+
+
 def test_a_run_reports_the_survivors_and_notices_a_new_test(graph):
     def mutate(*more: str) -> tuple[int, list[str]]:
         start = f"import sys; sys.path[:0] = [{str(ROOT)!r}]; import tools.mutate.__main__ as m;"

@@ -28,6 +28,7 @@ _TESTS = "tests --all -m 'not browser and not souffle'" + "".join(
 )
 _PYTEST = "-qq -s --tb=no --assert=plain --disable-warnings -p no:cacheprovider"
 _DIALECTS = ("cf", "func", "linalg", "memref", "scf", "tensor")
+_WHAT = {"alternative": "the alternative ", "case": "the case that starts with "}
 _ROUNDS = ("pinned", "budget", "other")
 """Tests by their marker. Each round takes the mutants that the rounds before it have left alive."""
 
@@ -39,6 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, help="rule files or folders (default: analysis and storage)")
     add("--mutants", type=int, metavar="N", help="take a sample of this many valid mutants")
+    add("--cases", action="store_true", help="delete whole rules and alternatives, not conditions")
     add("--seed", type=int, default=0, help="the seed of the sample (default: 0)")
     add("--tests", default=_TESTS, metavar="ARGS", help="pytest's arguments that choose the tests")
     add("--tries", type=int, default=8, metavar="N", help="tests for one mutant (default: 8)")
@@ -121,7 +123,7 @@ def _report(judged: Sequence[tuple[Mutant, Verdict]], outcomes: dict[str, str]) 
         total[file] += 1
         killed[file] += bool(verdict.killer)
         if not verdict.killer:
-            what = "the alternative " * (mutant.kind == "alternative") + spelt(mutant.condition)
+            what = _WHAT.get(mutant.kind, "") + spelt(mutant.condition)
             yield f"{mutant.place._replace(file=file)}: {what} survives: {_why(verdict)}"
     yield ""
     yield from (f"{killed[file]:4} of {count:4}  {file}" for file, count in total.items())
@@ -141,7 +143,7 @@ def main(argv: Sequence[str]) -> int:
         if not found:
             parser.error(f"{args.main} includes nothing from {path}")
         files += found
-    conditions = rules.mutants(files)
+    conditions = rules.cases(files) if args.cases else rules.mutants(files)
     mutants = valid = list(filter(rules.is_valid, conditions))
     if not valid:
         parser.error("these files have no condition that can be deleted")
@@ -158,7 +160,8 @@ def main(argv: Sequence[str]) -> int:
     endless = sum(verdict.never_ends for verdict in plugin.verdicts)
     by_budget = sum(v.killer in plugin.budgets and not v.never_ends for v in plugin.verdicts)
     rate = 100 * killed / len(mutants)
-    print(f"\n{len(conditions)} conditions, of which {len(valid)} can be deleted.")
+    noun = "cases" if args.cases else "conditions"
+    print(f"\n{len(conditions)} {noun}, of which {len(valid)} can be deleted.")
     print(f"Killed {killed} of {len(mutants)} ({rate:.1f}%), of which", end=" ")
     print(f"{by_budget} by a row budget and {endless} by a test's time limit.")
     return int(rate < args.at_least)

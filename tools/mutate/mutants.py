@@ -1,7 +1,8 @@
 """The conditions of the rules, and the rules without one of them.
 
 A condition is a literal of a body, also inside a disjunction or an aggregate. If it is a whole
-alternative, that alternative goes with it, as it would in an editor.
+alternative, that alternative goes with it, as it would in an editor. A case is a whole rule or a
+whole alternative.
 """
 
 from collections import defaultdict
@@ -28,12 +29,14 @@ from bufferize.datalog.syntax import (
 from bufferize.errors import BufferizeError, Place
 from tools.mutate.cache import digest
 
+Kind = OneOf["conjunct", "alternative", "aggregated", "case"]
+
 
 class Mutant(NamedTuple):
     """The rules without `condition`. `clauses` replace those with their numbers, or drop them."""
 
     condition: Literal
-    kind: OneOf["conjunct", "alternative", "aggregated"]
+    kind: Kind
     clauses: dict[int, Clause | None]
     key: str
     """A name that stays the same when other rules are edited."""
@@ -55,12 +58,7 @@ class Rules:
 
     def mutants(self, files: Iterable[Path]) -> list[Mutant]:
         """Return a mutant for each condition in `files`, valid or not, in the order of the text."""
-        wanted = set(map(str, files))
-        holders: defaultdict[Literal, set[int]] = defaultdict(set)
-        for number, clause in enumerate(self.clauses):
-            for literal in clause.body if clause.head.place.file in wanted else ():
-                holders[literal].add(number)
-        found = []
+        holders, found = self._holders(files), []
         for literal, numbers in holders.items():
             around = {other for number in numbers for other in self.clauses[number].body}
             # Disjunctions are multiplied out, so a neighbour is what never occurs without it.
@@ -74,10 +72,26 @@ class Rules:
                     found.append(self._mutant(inner, "aggregated", numbers, literal, (rest,)))
         return sorted(found, key=lambda mutant: mutant.place)
 
+    def cases(self, files: Iterable[Path]) -> list[Mutant]:
+        """Return a mutant without each rule and each alternative, named by its first condition."""
+        first: dict[frozenset[int], Literal] = {}
+        for literal, numbers in sorted(self._holders(files).items(), key=lambda x: x[0].place):
+            first.setdefault(frozenset(numbers), literal)
+        return [self._mutant(x, "case", set(numbers), x, None) for numbers, x in first.items()]
+
+    def _holders(self, files: Iterable[Path]) -> dict[Literal, set[int]]:
+        """Return the numbers of the clauses that each literal of `files` is in."""
+        wanted = set(map(str, files))
+        holders: defaultdict[Literal, set[int]] = defaultdict(set)
+        for number, clause in enumerate(self.clauses):
+            for literal in clause.body if clause.head.place.file in wanted else ():
+                holders[literal].add(number)
+        return holders
+
     def _mutant(
         self,
         condition: Literal,
-        kind: OneOf["conjunct", "alternative", "aggregated"],
+        kind: Kind,
         numbers: set[int],
         old: Literal,
         new: tuple[Literal, ...] | None,

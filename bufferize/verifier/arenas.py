@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from bufferize.ir.builder import mixed
 from bufferize.ir.nodes import Op
 from bufferize.verifier.offsets import reaches
@@ -83,16 +81,9 @@ def _is_share(walk: Walk, op: Op, start: Term, bytes: Term, room: Term) -> bool:
     return start == number * bytes and room == threads * bytes
 
 
-def _chain(root: Root | None) -> Iterator[Root]:
-    """Yield a slot, and the slots that it is known to lie in."""
-    while root is not None and root.slot:
-        yield root
-        root = root.around
-
-
 def slots_apart(a: Root, b: Root, since: int) -> bool:
     """Scalars that are born from `since` on may differ between the two, unless that is 0."""
-    return any(_are_ordered(x, y, since) for x in _chain(a) for y in _chain(b))
+    return any(_are_ordered(x, y, since) for x in a.chain() for y in b.chain())
 
 
 def _are_ordered(a: Root, b: Root, since: int) -> bool:
@@ -107,4 +98,4 @@ def _are_ordered(a: Root, b: Root, since: int) -> bool:
 
 def in_own_share(region: Construct, a: Root, b: Root) -> bool:
     """Say whether each thread of `region` has both slots in a share that no other thread has."""
-    return any(each.thread is region and each in _chain(b) for each in _chain(a))
+    return any(each.thread is region and each in b.chain() for each in a.chain())

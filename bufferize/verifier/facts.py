@@ -131,8 +131,8 @@ class _Facts:
         roots |= {place.root.memory for place in places}
         self._add("root", [(root, root.kind, root.born, groups.of(root)) for root in roots])
         self._add("root_place", [(root, root.whole) for root in roots])
-        bases = {place: place.older_base for place in places if place.born}
-        bases |= {each: each.older_base for p in bases for each in p.bases if each.born}
+        around = (outer for place in places if place.born for outer in (place, *place.around))
+        bases = {place: place.older_base for place in around if place.born}
         self._add("place_base", list(bases.items()))
         everywhere = {*places, *bases, *bases.values(), *(root.whole for root in roots)}
         self._add("place", [(place, place.root.memory, place.born) for place in everywhere])

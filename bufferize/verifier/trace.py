@@ -38,6 +38,13 @@ class Root:
         self.thread: Construct | None = None
         """The region of which each thread has this slot at other bytes."""
 
+    def chain(self) -> Iterator[Root]:
+        """Yield this slot, and the slots that it is known to lie in."""
+        root: Root | None = self
+        while root is not None and root.slot:
+            yield root
+            root = root.around
+
 
 class Place:
     """A window of a root. `bases` gives the window that it is of each place it was cut from."""
@@ -55,10 +62,14 @@ class Place:
         return max(self.window.born, born(*slot[1:]) if slot else 0)
 
     @property
+    def around(self) -> list[Place]:
+        """The places and then the slots that this one lies in, the nearest first."""
+        return [*self.bases, *(slot.whole for slot in self.root.chain())]
+
+    @property
     def older_base(self) -> Place:
         """The nearest place around this one that is known earlier."""
-        bases = (*self.bases, self.root.whole)
-        return next((base for base in bases if base.born < self.born), self.root.memory.whole)
+        return next((base for base in self.around if base.born < self.born), self.root.memory.whole)
 
     def cut(self, window: Window) -> Place:
         whole = compose(self.window, window)

@@ -139,3 +139,38 @@ def test_threads_must_have_shares_of_their_own():
     assert THREADS.changed("%i, %c64", "%i, %c2").faults() == {"race"}
     assert THREADS.changed("%m[%at]", "%m[%c0]").faults() == {"race"}
     assert "overhang" in THREADS.changed("256x", "192x").faults()
+
+
+BESIDE_THREADS = Pair(
+    """func.func @f() {
+    %own = memref.alloc() : &1
+    memref.store %k1, %own[%c0] : &1 ~set
+    scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
+    %x = memref.load %own[%c0] : &1
+    %e = tensor.empty() : $1
+    %a = linalg.fill ins(%x : i32) outs(%e : $1) -> $1
+    scf.reduce ~end
+    } ~r
+    return
+    }""",
+    """func.func @f() {
+    %m = memref.alloc() : memref<192xi8> ~arena
+    %own = memref.view %m[%c0][] : memref<192xi8> to &1
+    memref.store %k1, %own[%c0] : &1 ~set
+    %all = memref.view %m[%c64][] : memref<192xi8> to memref<128xi8>
+    scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
+    %x = memref.load %own[%c0] : &1
+    %at = arith.muli %i, %c64 : index
+    %mine = memref.view %all[%at][] : memref<128xi8> to memref<64xi8>
+    %e = memref.view %mine[%c0][] : memref<64xi8> to &1
+    linalg.fill ins(%x : i32) outs(%e : &1) ~a
+    scf.reduce ~end
+    } ~r
+    return
+    }""",
+)
+
+
+def test_shares_of_threads_may_lie_beside_a_memref_of_the_source():
+    assert BESIDE_THREADS.faults() == set()
+    assert BESIDE_THREADS.changed("%m[%c64]", "%m[%c0]").faults() == {"foreign-write"}

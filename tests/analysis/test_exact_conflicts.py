@@ -1,7 +1,7 @@
 """Near twins: a write moves if it would destroy what is read, and stays if it only comes close."""
 
 import pytest
-from support.core import Compiled, function
+from support.core import IDENTITY, Compiled, function
 
 pytestmark = pytest.mark.mlir
 T, U = [1, 2, 3, 4], [5, 6, 7, 8]
@@ -151,3 +151,98 @@ def test_a_result_lies_only_in_the_argument_of_its_own_call():
     result = Compiled(callee + function(ARGUMENTS, body))
     assert result.rows("out_of_place") == set()
     result.gives(([T, U, 1], [[2, 4, 6, 8], [9, 12, 14, 16]]), modes=[{}])
+
+
+L = list(range(1, 9))
+_INNER = "%s = tensor.extract_slice %outer"
+APART = {
+    "odd from even": ("%s = tensor.extract_slice %t[0] [2] [2] : $L to $H", "[1] [2] [2]", [1, 3]),
+    "backwards": ("%s = tensor.extract_slice %t[1] [2] [-1] : $L to $H", "[2] [2] [1]", [2, 1]),
+    "a dynamic slice's slice": (
+        f"%outer = tensor.extract_slice %t[%i] [4] [1] : $L to $T\n{_INNER}[2] [2] [1] : $T to $H",
+        "[%i] [2] [1]",
+        [4, 5],
+    ),
+    "a slice's dynamic slice": (
+        f"%outer = tensor.extract_slice %t[2] [4] [1] : $L to $T\n{_INNER}[%i] [2] [1] : $T to $H",
+        "[%i] [2] [1]",
+        [4, 5],
+    ),
+    "a reshaped slice's slice": (
+        f"""%flat = tensor.extract_slice %t[4] [4] [1] : $L to $T
+          %outer = tensor.expand_shape %flat [[0, 1]] output_shape [2, 2] : $T into $M
+          {_INNER}[%i, 0] [1, 2] [1, 1] : $M to $H""",
+        "[0] [2] [1]",
+        [7, 8],
+    ),
+}
+
+
+@pytest.mark.parametrize(("cut", "window", "elements"), APART.values(), ids=APART)
+def test_a_write_stays_if_it_misses_the_slice_that_is_read(cut, window, elements):
+    body = f"""{cut}
+      %new = tensor.insert_slice %h into %t{window} : $H into $L
+      %x = tensor.extract %new[%c7] : $L
+      return %s, %x : $H, i32"""
+    result = Compiled(function("%t: $L, %h: $H, %i: index", body))
+    assert result.rows("out_of_place") == set()
+    result.gives(([L, [10, 20], 1], [elements, 8]), modes=[{}])
+
+
+def test_windows_are_not_compared_across_a_reshape_that_a_cast_follows():
+    body = """%flat = tensor.collapse_shape %t [[0, 1]] : tensor<2x4xi32> into $L
+      %tall = tensor.expand_shape %flat [[0, 1]] output_shape [4, 2] : $L into tensor<4x2xi32>
+      %any = tensor.cast %tall : tensor<4x2xi32> to tensor<?x2xi32>
+      %s = tensor.extract_slice %any[1, 0] [1, 2] [1, 1] : tensor<?x2xi32> to $H
+      %new = tensor.insert_slice %u into %t[0, 0] [1, 4] [1, 1] : $T into tensor<2x4xi32>
+      return %s, %new : $H, tensor<2x4xi32>"""
+    result = Compiled(function("%t: tensor<2x4xi32>, %u: $T", body))
+    result.gives(([[T, U], U], [[3, 4], [U, U]]), modes=[{}, IDENTITY])
+
+
+def test_a_join_has_contents_if_any_input_of_an_earlier_join_has():
+    body = """%e = tensor.empty() : $T
+      %first = arith.select %p, %t, %e : $T
+      %second = arith.select %p, %first, %e : $T
+      %new = tensor.insert %k9 into %second[%c0] : $T
+      return %new, %t : $T, $T"""
+    Compiled(function(ARGUMENTS, body)).gives(([T, U, 1], [[9, 2, 3, 4], T]))
+
+
+def test_a_slice_of_an_empty_tensor_is_not_overwritten_with_the_whole():
+    body = """%e = tensor.empty() : $T
+      %s = tensor.extract_slice %e[0] [2] [1] : $T to $H
+      %a = linalg.fill ins(%k1 : i32) outs(%s : $H) -> $H
+      %b = linalg.fill ins(%k2 : i32) outs(%e : $T) -> $T
+      return %a, %b : $H, $T"""
+    Compiled(function("", body)).gives(([], [[1, 1], [2, 2, 2, 2]]))
+
+
+def test_a_copy_of_a_slice_does_not_serve_another_read_of_its_window():
+    body = """%s = tensor.extract_slice %t[0] [2] [1] : $T to $H
+      %new = tensor.insert %k9 into %t[%c0] : $T
+      %v = vector.transfer_read %t[%c0], %k0 {in_bounds = [true]} : $T, vector<2xi32>
+      %x = vector.extract %v[0] : i32 from vector<2xi32>
+      return %new, %s, %x : $T, $H, i32"""
+    Compiled(function("%t: $T", body)).gives(([T], [[9, 2, 3, 4], [1, 2], 1]))
+
+
+def test_a_slice_that_one_write_misses_is_kept_from_the_next():
+    body = """%low = tensor.extract_slice %t[0] [2] [1] : $T to $H
+      %high = tensor.extract_slice %t[2] [2] [1] : $T to $H
+      %a = tensor.insert_slice %h into %t[0] [2] [1] : $H into $T
+      %b = tensor.insert %k9 into %a[%c3] : $T
+      return %b, %low, %high : $T, $H, $H"""
+    result = Compiled(function("%t: $T, %h: $H", body))
+    result.gives(([T, [5, 6]], [[5, 6, 3, 9], [1, 2], [3, 4]]))
+
+
+@pytest.mark.parametrize(("joins", "reason"), [(60, "conflict"), (70, "read-only")])
+def test_a_long_chain_of_live_joins_is_taken_for_read_only(joins, reason):
+    lines = ["%j0 = tensor.insert %k9 into %t[%c0] : $T"]
+    lines += [f"%j{n + 1} = arith.select %p, %j{n}, %j{n} : $T" for n in range(joins)]
+    lines += [f"%new = tensor.insert %k1 into %j{joins}[%c0] : $T"]
+    lines += [f"%x{n} = tensor.extract %j{n}[%c0] : $T" for n in range(joins)]
+    result = Compiled(function(ARGUMENTS, "\n".join([*lines, "return %new, %x0 : $T, i32"])))
+    assert result.rows("copy_reason") == {(f"%j{joins} in %new", reason)}
+    result.gives(([T, U, 1], [T, 9]), modes=[{"verify": False}])

@@ -8,7 +8,7 @@ from support.core import Compiled, function
 from bufferize.errors import BufferizeError
 
 pytestmark = pytest.mark.mlir
-M = "memref<4xi32>"
+M, ANY = "memref<4xi32>", "memref<4xi32, strided<[?], offset: ?>>"
 ONES = f"%m = memref.alloc() : {M}\nlinalg.fill ins(%k1 : i32) outs(%m : {M})\n"
 SEVENS = "%e = tensor.empty() : $T\n%v = linalg.fill ins(%k7 : i32) outs(%e : $T) -> $T\n"
 DELIVER = f"bufferization.materialize_in_destination %v in restrict writable %m : ($T, {M}) -> ()\n"
@@ -134,3 +134,84 @@ def test_a_long_chain_of_concats_needs_no_recursion():
         lines.append(f"%v{n + 1} = tensor.concat dim(0) %v{n}, %t : {types}")
     lines.append("%x = tensor.extract %v400[%c399] : tensor<400xi32>\nreturn %x : i32")
     Compiled(function("%t: tensor<1xi32>", "\n".join(lines))).gives(([[5]], [5]), modes=[{}])
+
+
+EXPOSE = function(
+    "%x: $T",
+    f"%b = bufferization.to_buffer %x read_only : $T to {ANY}\nreturn %b : {ANY}",
+    "expose",
+)
+SECOND_NAMES = {
+    "of the tensor": f"%b = bufferization.to_buffer %w read_only : $T to {ANY}",
+    "of its update": f"""%new = tensor.insert %k2 into %w[%c1] : $T
+      %b = bufferization.to_buffer %new read_only : $T to {ANY}""",
+    "from a callee": f"%b = func.call @expose(%w) : ($T) -> {ANY}",
+}
+
+
+@pytest.mark.parametrize("name", SECOND_NAMES.values(), ids=SECOND_NAMES)
+def test_nothing_is_built_in_a_memref_that_has_a_second_name_through_a_tensor(name):
+    body = f"""{ONES}%w = bufferization.to_tensor %m restrict writable : {M} to $T
+      {name}
+      {SEVENS}%x = memref.load %b[%c0] : {ANY}
+      {DELIVER.replace("restrict ", "")}%y = memref.load %m[%c0] : {M}
+      return %x, %y : i32, i32"""
+    Compiled(EXPOSE + function("", body)).gives(([], [1, 7]))
+
+
+@pytest.mark.parametrize(
+    ("start", "between", "arguments"),
+    [
+        (
+            f'{ONES}%w = bufferization.to_tensor %m restrict : {M} to $T\n"a.b"(%w) : ($T) -> ()',
+            "",
+            "",
+        ),
+        ("", "func.call @unseen(%t) : ($T) -> ()", f"%t: $T, %m: {M}"),
+    ],
+    ids=["an unknown op", "an unseen callee"],
+)
+def test_nothing_is_built_in_a_memref_that_unknown_code_may_read(start, between, arguments):
+    body = f"{start}\n{SEVENS}{between}\n{DELIVER}return"
+    source = "func.func private @unseen($T)\n" + function(arguments, body)
+    assert Compiled(source, allow_unknown_ops=True).rows("site_placed") == set()
+
+
+def test_a_value_is_not_built_in_a_memref_that_is_allocated_later():
+    body = f"""{SEVENS}%m = memref.alloc() : {M}
+      {DELIVER}%x = memref.load %m[%c0] : {M}
+      return %x : i32"""
+    Compiled(function("", body)).gives(([], [7]))
+
+
+def test_nothing_else_is_put_in_a_memref_that_an_update_shows():
+    body = f"""{ONES}%w = bufferization.to_tensor %m restrict writable : {M} to $T
+      %new = tensor.insert %k2 into %w[%c1] : $T
+      {SEVENS}%x = memref.load %m[%c0] : {M}
+      %r = bufferization.materialize_in_destination %v in %new : ($T, $T) -> $T
+      %y = memref.load %m[%c0] : {M}
+      return %x, %y : i32, i32"""
+    Compiled(function("", body)).gives(([], [1, 7]))
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        "%d = tensor.insert %k2 into %s[%c1] : $T",
+        "%d = func.call @same(%s) : ($T) -> $T",
+    ],
+    ids=["an update", "a call"],
+)
+def test_a_materialization_is_refused_if_a_copy_lies_further_back_on_its_way(way):
+    body = f"""{ONES}%w = bufferization.to_tensor %m restrict writable : {M} to $T
+      %s = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %w) -> $T {{
+        %b = tensor.insert %k3 into %a[%i] : $T
+        scf.yield %b : $T
+      }}
+      {way}
+      {SEVENS}%r = bufferization.materialize_in_destination %v in %d : ($T, $T) -> $T
+      %x = tensor.extract %w[%c0] : $T
+      return %x : i32"""
+    same = function("%x: $T", "return %x : $T", "same")
+    with pytest.raises(BufferizeError, match="cannot avoid RaW conflict"):
+        _ = Compiled(same + function("", body)).text

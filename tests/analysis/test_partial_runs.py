@@ -204,3 +204,24 @@ def test_a_caller_copies_a_constant_that_a_second_run_materializes_in():
     partial = Compiled(source, op_filter=op_filter, allow_unknown_ops=True)
     finished = Compiled(partial.text, verify=False)  # Nothing says that the memrefs of @g differ.
     assert execute(finished.text)["main_0"].value == digest([[5, 6, 7, 8], [1] * 4])
+
+
+OPAQUE_JOINS = {
+    "scf": """%j = scf.if %p -> $T { scf.yield %t : $T } else { scf.yield %u : $T }""",
+    "cf": """cf.cond_br %p, ^next(%t : $T), ^next(%u : $T)
+      ^next(%j: $T):""",
+}
+
+
+@pytest.mark.mlir
+@pytest.mark.parametrize("dialect", OPAQUE_JOINS)
+def test_control_flow_that_stays_on_tensors_may_hand_on_what_it_is_given(dialect):
+    body = f"""{OPAQUE_JOINS[dialect]}
+      %new = tensor.insert %k9 into %t[%c0] : $T
+      %x = tensor.extract %j[%c0] : $T
+      return %new, %x : $T, i32"""
+    source = with_calls(function("%t: $T, %u: $T, %p: i1", body), [([[1] * 4, [2] * 4, 1], [])])
+    op_filter = OpFilter().deny_operation("scf.if", "cf.cond_br")
+    first = Compiled(source, op_filter=op_filter, allow_unknown_ops=True, verify=False)
+    second = Compiled(first.text, verify=False)
+    assert execute(second.text)["main_0"].value == digest([[9, 1, 1, 1], 1])

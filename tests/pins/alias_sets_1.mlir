@@ -24,7 +24,7 @@ func.func @f(%a: tensor<2xi32>) -> tensor<4xi8> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 892 in analysis, 315 in storage
+// Rows at most: 892 in analysis, 314 in storage
 // last_write: %a, %l#0, %l#3, %n, %o, %q, %r -> %a; %b, %d, %f -> %b; %d, %f, %g -> %g; %j -> %j;
 //     %l#0, %l#1, %l#2, %l#3, %n, %o, %q, %r, %s -> %s; %t -> %t; %u -> %u
 // raw_conflict: %a, %a in %l#0 as 4, %a in %l#0 as 3; %a, %a in %l#0 as 4, %a in %l#0 as 4;

@@ -28,7 +28,7 @@ func.func @f(%a: tensor<4xi32> {tf.aliasing_output = 2 : i64}, %b: tensor<1xi32>
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 849 in analysis, 421 in storage
+// Rows at most: 849 in analysis, 419 in storage
 // last_write: %a, %q, %r -> %a; %b -> %b; %d, %g, %t, %v -> %d; %e, %g, %h#1 -> %h#1; %h#0 -> %h#0;
 //     %l, %n -> %l; %m -> %m; %o -> %o; %s -> %s; %t, %v, %x -> %x; %w -> %w
 // raw_conflict: %d, %d in %e, %d in %t; %s, %s in %x, %s in return as 1;

@@ -20,7 +20,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<4xi32> {bufferization.buffer_layout
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 417 in analysis, 179 in storage
+// Rows at most: 408 in analysis, 179 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %o -> %o; %q#0 -> %q#0; %q#1 -> %q#1
 // raw_conflict: %g, %a in %h, %g in %h; %g, %a in %h, %g in %o; %j, %j in %q#0 as 2, %j in return

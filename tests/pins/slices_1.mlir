@@ -24,7 +24,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<?xi32>) -> (tensor<4xi32>, tensor<?xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 618 in analysis, 247 in storage
+// Rows at most: 618 in analysis, 246 in storage
 // last_write: %a, %d, %l#0, %n -> %a; %b, %e -> %b; %f -> %f; %h, %j, %l#1, %o, %q -> %h; %s -> %s
 // raw_conflict: %a, %a in %f, %d in yield; %b, %b in %s, %e in %s; %b, %b in %s, %e in return;
 //     %l#1, %h in parallel_insert_slice, %q in parallel_insert_slice

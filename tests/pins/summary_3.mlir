@@ -32,7 +32,7 @@ func.func @f(%a: tensor<4xi32> {bufferization.buffer_layout = affine_map<(d0) ->
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1553 in analysis, 646 in storage
+// Rows at most: 1553 in analysis, 645 in storage
 // last_write: %a, %e#0, %e#3, %g, %h, %l, %r#0, %t -> %a; %b, %n, %o, %y#0, %y#1, %a2, %b2 -> %b;
 //     %d, %e#1, %h, %j -> %d; %e#2, %j, %m -> %m; %q, %r#0, %r#1, %t, %u -> %q;
 //     %r#0, %r#1, %t, %u, %v -> %v; %x -> %x; %y#0, %y#1, %a2, %b2, %e2 -> %e2; %d2 -> %d2

@@ -12,7 +12,7 @@ func.func @f(%a: tensor<4xi32>) -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 163 in analysis, 44 in storage
+// Rows at most: 163 in analysis, 43 in storage
 // last_write: %a -> %a; %b -> %b; %e, %f -> %e
 // raw_conflict: %e, %e in parallel_insert_slice, %f in parallel_insert_slice
 // copy_conflict: %e in %f, %e, %e in parallel_insert_slice, %f in parallel_insert_slice

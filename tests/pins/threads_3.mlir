@@ -25,7 +25,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<4xi32> {bufferization.buffer_layout =
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 684 in analysis, 409 in storage
+// Rows at most: 684 in analysis, 407 in storage
 // last_write: %a, %m -> %a; %b -> %b; %d -> %d; %e -> %e; %f#0 -> %f#0; %f#1 -> %f#1; %h, %l -> %h;
 //     %j -> %j; %n -> %n; %o -> %o; %q -> %q; %r -> %r; %t -> %t; %u -> %u; %v -> %v
 // raw_conflict: %a, %a in %f#0, %m in %o; %a, %a in %f#0, %a in %o; %a, %a in %n, %m in %o;

@@ -23,7 +23,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<8xi32>, %d: tensor<2xi32>, %e: index)
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 732 in analysis, 484 in storage
+// Rows at most: 732 in analysis, 482 in storage
 // last_write: %a, %f, %g -> %a; %b, %n -> %b; %d -> %d; %h -> %h; %j -> %j; %l -> %l; %m -> %m;
 //     %o -> %o; %q -> %q; %r#0 -> %r#0; %r#1 -> %r#1; %t -> %t; %u -> %u; %v -> %v
 // raw_conflict: %a, %a in %h as 1, %f in %l as 0; %a, %a in %h as 1, %f in %l as 1;

@@ -30,7 +30,7 @@ func.func @f(%a: index, %b: tensor<4x4xi32>, %d: tensor<4xi32>) -> (tensor<4x1xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 974 in analysis, 574 in storage
+// Rows at most: 974 in analysis, 572 in storage
 // last_write: %b, %f, %h, %m, %o -> %b; %d, %e, %g -> %d; %j -> %j; %l -> %l; %n -> %n;
 //     %q#0 -> %q#0; %q#1 -> %q#1; %s, %u -> %s; %t -> %t; %v#0 -> %v#0; %v#1 -> %v#1; %x -> %x;
 //     %y -> %y; %z -> %z; %a2 -> %a2

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from storage_support import T, U, check, program, put
-from support.core import FREED, READ_ONLY
+from support.core import FREED, READ_ONLY, Compiled
 
 pytestmark = pytest.mark.mlir
 CUT = """%low = tensor.extract_slice %t[0] [2] [1] : $T to $H
@@ -72,3 +72,24 @@ def test_a_loop_keeps_a_joint_cache_with_rows_of_a_lower_rank():
       return %r : $M"""
     calls = [([[[1, 2], [3, 4]], n], [[put([1, 2], 0, [9] * n), [3, 4]]]) for n in (1, 2)]
     check(program("%m: $M, %n: index", body), (0, 0), *calls, modes=[FREED])
+
+
+PREFIX_USES = {
+    "a view": "%x = tensor.cast %two : $T to $D",
+    "a join": "%x = arith.select %p, %two, %t : $T",
+    "a call": "%x = func.call @same(%two) : ($T) -> $T",
+    "an unknown op": '"a.b"(%two) : ($T) -> ()',
+    "a memref": "%x = bufferization.to_buffer %two read_only : $T to memref<4xi32>",
+    "a read": "%x = tensor.extract %two[%c0] : $T",
+}
+
+
+@pytest.mark.parametrize("use", PREFIX_USES)
+def test_an_earlier_concat_serves_as_a_part_only_if_it_has_no_other_name(use):
+    body = f"""%two = tensor.concat dim(0) %h, %h : ($H, $H) -> $T
+      {PREFIX_USES[use]}
+      %r = tensor.concat dim(0) %h, %h, %t : ($H, $H, $T) -> $L
+      return %r : $L"""
+    source = program("%x: $T", "return %x : $T", "same") + program("%h: $H, %t: $T, %p: i1", body)
+    taken = {value for _, value in Compiled(source, allow_unknown_ops=True).rows("use_substituted")}
+    assert taken == ({"%two"} if use == "a read" else set())

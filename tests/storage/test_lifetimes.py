@@ -112,3 +112,32 @@ def test_a_splat_that_only_serves_as_a_pattern_gets_no_buffer():
       %b = tensor.insert %k2 into %z[%c1] : $T
       return %a, %b : $T, $T"""
     check(program("", body), (0, 2), ([], [[1, 7, 7, 7], [7, 2, 7, 7]]))
+
+
+def test_a_buffer_that_a_loop_turns_into_a_memref_is_not_used_again():
+    any = "memref<4xi32, strided<[?], offset: ?>>"
+    body = f"""%a = add %t, %t : $T
+      %start = bufferization.to_buffer %u read_only : $T to {any}
+      %r:2 = scf.for %i = %c0 to %c1 step %c1 iter_args(%x = %a, %old = %start) -> ($T, {any}) {{
+        %m = bufferization.to_buffer %x read_only : $T to {any}
+        scf.yield %x, %m : $T, {any}
+      }}
+      %b = flip %u : $T
+      %y = memref.load %r#1[%c0] : {any}
+      return %b, %y : $T, i32"""
+    check(program("%t: $T, %u: $T", body), (0, 2), ([T, U], [U[::-1], 2]))
+
+
+def test_a_buffer_that_leaves_the_first_region_of_a_while_is_not_used_again():
+    body = """%a = add %t, %t : $T
+      %r:2 = scf.while (%x = %a, %y = %u) : ($T, $T) -> ($T, $T) {
+        %j = arith.select %p, %x, %y : $T
+        %stop = arith.constant false
+        scf.condition(%stop) %x, %j : $T, $T
+      } do {
+      ^bb0(%x: $T, %y: $T):
+        scf.yield %x, %y : $T, $T
+      }
+      %b = flip %t : $T
+      return %r#1, %b : $T, $T"""
+    check(program(ARGUMENTS, body), (0, 2), ([T, U, 1], [2 * T, T[::-1]]))

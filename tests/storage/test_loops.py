@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from storage_support import H, T, U, check, program
-from support.core import FREED, READ_ONLY
+from storage_support import H, M, T, U, check, program
+from support.core import FREED, READ_ONLY, Compiled, run
 
 pytestmark = pytest.mark.mlir
 
@@ -145,3 +145,109 @@ def test_a_caller_knows_that_a_result_may_be_in_the_init_of_another_slot():
         ([T, U, n], [2 * _steps(lambda p, c: c - p, n)[0], T[::-1], U[::-1]]) for n in range(4)
     ]
     check(steps + program("%t: $T, %u: $T, %n: index", body), (0, 4), *calls)
+
+
+def test_a_new_value_does_not_replace_the_carried_one_while_its_op_looks_into_that():
+    body = """%r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %t) -> $T {
+        %e = tensor.empty() : $T
+        %next = linalg.map ins(%a : $T) outs(%e : $T) (%in: i32, %out: i32) {
+          %first = tensor.extract %a[%c0] : $T
+          %sum = arith.addi %in, %first : i32
+          linalg.yield %sum : i32
+        }
+        scf.yield %next : $T
+      }
+      return %r : $T"""
+    check(program("%t: $T", body), (0, 1), ([T], [T + 3]), modes=[FREED])
+
+
+def test_an_elementwise_step_of_a_dynamic_size_stays_in_the_carried_buffer():
+    body = """%r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %t) -> $D {
+        %next = add %a, %a : $D
+        scf.yield %next : $D
+      }
+      return %r : $D"""
+    check(program("%t: $D", body), (0, 0), ([T], [4 * T]))
+
+
+def test_a_buffer_that_goes_on_to_two_slots_is_not_dropped():
+    body = """%r:3 = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %t, %b = %u, %c = %v)
+          -> ($T, $T, $T) {
+        %sum = add %a, %b : $T
+        %next = flip %sum : $T
+        scf.yield %c, %c, %next : $T, $T, $T
+      }
+      return %r#0, %r#1, %r#2 : $T, $T, $T"""
+    a, b, c = T, U, T * U
+    for _ in range(3):
+        a, b, c = c, c, (a + b)[::-1]
+    run(program("%t: $T, %u: $T, %v: $T", body), [([T, U, T * U], [a, b, c])], [{}, FREED])
+
+
+@pytest.mark.parametrize("steps", [1, 2, 3])
+def test_a_caller_keeps_every_argument_that_a_shifting_loop_may_end_in(steps):
+    callee = """%r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%prev = %a, %cur = %b)
+          -> ($T, $T) {
+        %next = sub %cur, %prev : $T
+        scf.yield %cur, %next : $T, $T
+      }
+      return %r#1 : $T"""
+    body = """%a = add %t, %t : $T
+      %b = add %u, %u : $T
+      %r = func.call @shift(%a, %b, %n) : ($T, $T, index) -> $T
+      %x = flip %t : $T
+      %y = flip %u : $T
+      return %r, %x, %y : $T, $T, $T"""
+    source = program("%a: $T, %b: $T, %n: index", callee, "shift")
+    source += program("%t: $T, %u: $T, %n: index", body)
+    prev, cur = 2 * T, 2 * U
+    for _ in range(steps):
+        prev, cur = cur, cur - prev
+    run(source, [([T, U, steps], [cur, T[::-1], U[::-1]])], [{}, FREED])
+
+
+def test_a_yield_of_a_split_view_gets_no_strided_buffer():
+    body = """%r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %m) -> $M {
+        %x = tensor.extract %a[%c1, %c1] : $M
+        %flat = fill %x : $T
+        %sum = add %flat, %t : $T
+        %next = tensor.expand_shape %sum [[0, 1]] output_shape [2, 2] : $T into $M
+        scf.yield %next : $M
+      }
+      return %r : $M"""
+    run(program("%m: $M, %t: $T", body), [([M, T], [(T + 9).reshape(2, 2)])], [{}, FREED])
+
+
+def test_a_buffer_is_not_hoisted_past_a_branch_further_out_that_guards_its_size():
+    body = """scf.for %i = %c0 to %c2 step %c1 {
+        scf.if %p {
+          scf.for %j = %c0 to %c2 step %c1 {
+            %e = tensor.empty(%n) : $D
+            %a = linalg.fill ins(%k1 : i32) outs(%e : $D) -> $D
+          }
+        }
+      }
+      return"""
+    assert Compiled(program("%n: index, %p: i1", body)).rows("site_hoisted") == set()
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "%row = tensor.expand_shape %new [[0, 1]] output_shape [1, 2] : $H into tensor<1x2xi32>",
+        """%e = tensor.empty() : tensor<1x2xi32>
+          %row = linalg.broadcast ins(%new : $H) outs(%e : tensor<1x2xi32>) dimensions = [0]""",
+    ],
+    ids=["a view", "a broadcast"],
+)
+def test_a_scan_updates_the_layers_that_it_restacks_through_a_unit_dimension(row):
+    body = f"""%blank = tensor.empty() : $M
+      %r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %blank) -> $M {{
+        %old = tensor.extract_slice %m[%i, 0] [1, 2] [1, 1] : $M to $H
+        %new = tensor.insert %k9 into %old[%c0] : $H
+        {row}
+        %next = tensor.insert_slice %row into %a[%i, 0] [1, 2] [1, 1] : tensor<1x2xi32> into $M
+        scf.yield %next : $M
+      }}
+      return %r : $M"""
+    check(program("%m: $M", body), (0, 0), ([M], [[[9, 2], [9, 5]]]))

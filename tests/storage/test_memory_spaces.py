@@ -1,7 +1,7 @@
 """A value's memory space is known through views, updates, loops and branches, so savings apply."""
 
 import pytest
-from storage_support import H, check, program
+from storage_support import DONOR, H, T, check, program
 
 pytestmark = pytest.mark.mlir
 NEW = "bufferization.alloc_tensor() {memory_space = 1 : i64}"
@@ -59,3 +59,14 @@ def test_a_space_elsewhere_does_not_stop_the_arms_of_a_branch_from_sharing():
       return %r, %x : $T, i32"""
     calls = [([[1, 2, 3, 4], H, p], [[*low, 3, 4], 7]) for p, low in enumerate([H * H, H + H])]
     check(program("%t: $T, %h: $H, %p: i1", body), (0, 1), *calls)
+
+
+@pytest.mark.parametrize(("destination", "cost"), [("tensor.empty()", (0, 1)), (NEW, (0, 2))])
+def test_a_given_up_argument_is_taken_only_within_its_memory_space(destination, cost):
+    body = f"""{SEVENS}
+      %x = tensor.extract %z[%c0] : $T
+      %d = {destination} : $T
+      %r = linalg.add ins(%t, %t : $T, $T) outs(%d : $T) -> $T
+      %y = tensor.extract %r[%c1] : $T
+      return %x, %y : i32, i32"""
+    check(program(f"%t: $T {DONOR}", body), cost, ([T], [7, 4]))

@@ -1,8 +1,8 @@
 """A move is dropped only if its operand is surely the very elements of its place."""
 
 import pytest
-from storage_support import T, U, check, donated, program, put
-from support.core import run
+from storage_support import M, T, U, check, donated, program, put
+from support.core import IDENTITY, run
 
 pytestmark = pytest.mark.mlir
 
@@ -74,3 +74,52 @@ def test_a_while_loop_that_copies_between_its_regions_ends_in_another_buffer():
       return %c, %r#1 : $T, $T"""
     calls = [([T, n], [put(T, 0, [9] * n), [5, 6, 7, 8]]) for n in (1, 2)]
     run(program("%t: $T, %n: index", body), calls, [{}])
+
+
+FLAT = "tensor.collapse_shape %m [[0, 1]] : $M into $T"
+SQUARE = "tensor.expand_shape %flat [[0, 1]] output_shape [2, 2] : $T into $M"
+
+
+@pytest.mark.parametrize(
+    ("source", "destination"), [("%square", "%m"), ("%m", "%square")], ids=["source", "destination"]
+)
+@pytest.mark.parametrize(("options", "cost"), [({}, (2, 1)), (IDENTITY, (0, 0))])
+def test_a_move_is_made_after_all_if_one_side_is_copied_for_its_layout(
+    source, destination, options, cost
+):
+    body = f"""%flat = {FLAT}
+      %square = {SQUARE}
+      %new = tensor.insert %k9 into {source}[%c0, %c0] : $M
+      %r = tensor.insert_slice %new into {destination}[0, 0] [2, 2] [1, 1] : $M into $M
+      return %r : $M"""
+    check(program("%m: $M", body), cost, ([M], [[[9, 2], [3, 5]]]), **options)
+
+
+def test_a_slice_of_a_slice_goes_back_through_equal_dynamic_windows():
+    body = """%half = tensor.extract_slice %t[%i] [4] [1] : $L to $T
+      %cast = tensor.cast %half : $T to $D
+      %s = tensor.extract_slice %cast[%i] [2] [1] : $D to $H
+      %new = tensor.insert %k9 into %s[%c0] : $H
+      %again = tensor.extract_slice %t[%i] [4] [1] : $L to $T
+      %inner = tensor.insert_slice %new into %again[%i] [2] [1] : $H into $T
+      %r = tensor.insert_slice %inner into %t[%i] [4] [1] : $T into $L
+      return %r : $L"""
+    run(program("%t: $L, %i: index", body), [([[*T, *U], 1], [[*put(T, 2, 9), *U]])], [{}])
+
+
+def test_a_slice_goes_back_into_the_same_reshaped_tensor():
+    body = """%square = tensor.expand_shape %t [[0, 1]] output_shape [2, 2] : $T into $M
+      %s = tensor.extract_slice %square[%i, 0] [1, 2] [1, 1] : $M to $H
+      %new = tensor.insert %k9 into %s[%c0] : $H
+      %r = tensor.insert_slice %new into %square[%i, 0] [1, 2] [1, 1] : $H into $M
+      return %r : $M"""
+    check(program("%t: $T, %i: index", body), (0, 0), ([T, 1], [[[1, 2], [9, 4]]]))
+
+
+def test_a_slice_goes_back_into_a_cast_of_its_tensor():
+    body = """%any = tensor.cast %t : $T to $D
+      %s = tensor.extract_slice %t[1] [2] [1] : $T to $H
+      %new = tensor.insert %k9 into %s[%c0] : $H
+      %r = tensor.insert_slice %new into %any[1] [2] [1] : $H into $D
+      return %r : $D"""
+    check(program("%t: $T", body), (0, 0), ([T], [put(T, 1, 9)]))

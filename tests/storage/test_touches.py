@@ -1,7 +1,8 @@
 """A value is built in its place only once all else is done with that place."""
 
 import pytest
-from storage_support import H, T, U, check, program, put
+from storage_support import H, T, U, check, donated, program, put
+from support.core import run
 
 pytestmark = pytest.mark.mlir
 GLOBAL = "ml_program.global private mutable @g(dense<[1, 2, 3, 4]> : $T) : $T\n"
@@ -158,3 +159,47 @@ def test_a_stored_value_outlives_what_is_built_for_the_next_store():
       ml_program.global_store @g = %w : $T
       {LAST}"""
     check(GLOBAL + program("%u: $T", body), (1, 1), ([U], [2 * U[0], 7]))
+
+
+def test_a_global_is_not_overwritten_by_an_op_that_also_loads_it_in_its_body():
+    body = f"""%old = {LOAD}
+      %e = tensor.empty() : $T
+      %v = linalg.map ins(%old : $T) outs(%e : $T) (%in: i32, %out: i32) {{
+        %first = func.call @peek() : () -> i32
+        %sum = arith.addi %in, %first : i32
+        linalg.yield %sum : i32
+      }}
+      ml_program.global_store @g = %v : $T
+      %x = func.call @peek() : () -> i32
+      {LAST}"""
+    run(GLOBAL + CALLEES + program("", body), [([], [2, 3])], [{}])
+
+
+def test_a_donated_argument_is_not_overwritten_by_an_op_that_also_reads_it_reversed():
+    body = """%back = tensor.extract_slice %t[3] [4] [-1] : $T to $T
+      %r = mul %t, %back : $T
+      return %r : $T"""
+    check(program(f"%t: $T {donated(0)}", body), (1, 1), ([T], [T * T[::-1]]))
+
+
+def test_a_donated_argument_is_not_overwritten_while_a_join_may_still_show_it():
+    body = """%j = arith.select %p, %t, %u : $T
+      %r = add %t, %t : $T
+      %x = tensor.extract %j[%c0] : $T
+      return %r, %x : $T, i32"""
+    source = program(f"%u: $T, %t: $T {donated(0)}, %p: i1", body)
+    check(source, (1, 1), ([U, T, 1], [2 * T, 1]))
+
+
+def test_a_thread_does_not_build_its_share_where_it_reads_another_contribution():
+    body = """%r:2 = scf.forall (%i) in (2) shared_outs(%o = %t, %p = %u) -> ($T, $T) {
+        %at = arith.muli %i, %c2 : index
+        %old = tensor.extract_slice %o[%at] [2] [1] : $T to $H
+        %new = add %h, %h : $H
+        scf.forall.in_parallel {
+          tensor.parallel_insert_slice %old into %p[%at] [2] [1] : $H into $T
+          tensor.parallel_insert_slice %new into %o[%at] [2] [1] : $H into $T
+        }
+      }
+      return %r#0, %r#1 : $T, $T"""
+    run(program("%t: $T, %u: $T, %h: $H", body), [([T, U, H], [[20, 40, 20, 40], T])], [{}])

@@ -2,6 +2,7 @@
 
 import pytest
 from storage_support import DONOR, OUT, H, M, check, donated, program
+from support.core import Compiled, late
 
 pytestmark = pytest.mark.mlir
 MEMORY = {"optimize_for": "memory"}
@@ -96,3 +97,29 @@ def test_a_delayed_broadcast_reaches_its_place(use, cost):
     body = f"{BROADCAST.format('%h')}\n %x = tensor.extract %m[%c0, %c0] : $M\n {use}\n"
     source = program(f"%m: $M {donated(0)}, %h: $H", body + "return %r, %x : $M, i32")
     check(source, cost, ([M, H], [[H, H], 1]), **MEMORY)
+
+
+TRANSPOSED_USES = {
+    "a sum": "%r = add %v, %m : $M",
+    "a load": "%r = tensor.extract %v[%c0, %c1] : $M",
+    "a memref": "%r = bufferization.to_buffer %v read_only : $M to memref<2x2xi32>",
+    "a region that runs late": late("%r = add %v, %m : $M"),
+}
+
+
+@pytest.mark.parametrize("use", TRANSPOSED_USES)
+def test_a_transpose_is_a_view_only_for_readers_that_take_any_strides(use):
+    source = program("%m: $M", f"{TRANSPOSE.format('%m')}\n{TRANSPOSED_USES[use]}\nreturn")
+    viewed = Compiled(source, allow_unknown_ops=True, **MEMORY).rows("transpose_viewed")
+    assert bool(viewed) == (use == "a sum")
+
+
+@pytest.mark.parametrize("is_in_loop", [False, True])
+def test_for_speed_a_transpose_that_a_loop_reads_again_is_no_view(is_in_loop):
+    large, use = "tensor<128x128xi32>", "scf.if %p { %r = add %v, %m : tensor<128x128xi32>\n }"
+    body = f"""%e = tensor.empty() : {large}
+      %v = linalg.transpose ins(%m : {large}) outs(%e : {large}) permutation = [1, 0]
+      {f"scf.for %i = %c0 to %c2 step %c1 {{ {use} }}" if is_in_loop else use}
+      return"""
+    viewed = Compiled(program(f"%m: {large}, %p: i1", body)).rows("transpose_viewed")
+    assert bool(viewed) != is_in_loop

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from storage_support import H, M, T, U, check, program, put
-from support.core import IDENTITY, READ_ONLY, Compiled
+from support.core import IDENTITY, READ_ONLY, Compiled, late, run
 from support.execution import execute
 
 pytestmark = pytest.mark.mlir
@@ -188,3 +188,39 @@ def test_a_transpose_of_unit_dimensions_writes_a_window_that_its_input_cannot_li
       return %r : tensor<2x2x2xi32>"""
     cache, new = [[[0, 0]] * 2] * 2, [[[0, 0], [2, 4]], [[0, 0], [6, 8]]]
     check(program("%t: $T, %c: tensor<2x2x2xi32>", body), (0, 1), ([T, cache], [new]))
+
+
+def test_a_buffer_that_the_program_asks_for_does_not_take_its_input():
+    body = """%a = add %t, %t : $T
+      %e = bufferization.alloc_tensor() : $T
+      %r = linalg.mul ins(%a, %t : $T, $T) outs(%e : $T) -> $T
+      return %r : $T"""
+    check(program("%t: $T", body), (0, 2), ([T], [2 * T * T]))
+
+
+REVERSED = "%back = tensor.extract_slice %a[3] [4] [-1] : $T to $T"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f"{REVERSED}\n%b = tensor.cast %back : $T to $T",
+        """%b = scf.for %i = %c0 to %c1 step %c1 iter_args(%x = %a) -> $T {
+          %back = tensor.extract_slice %x[3] [4] [-1] : $T to $T
+          scf.yield %back : $T
+        }""",
+    ],
+    ids=["a view", "a loop"],
+)
+def test_an_input_is_not_overwritten_if_it_is_also_read_in_another_order(other):
+    body = f"%a = add %t, %t : $T\n{other}\n%r = mul %a, %b : $T\nreturn %r : $T"
+    run(program("%t: $T", body), [([T], [4 * T * T[::-1]])], [{}])
+
+
+def test_nothing_is_built_in_a_global_if_some_region_may_run_late():
+    body = f"""{late("%old = ml_program.global_load @g : $T")}
+      %v = add %t, %t : $T
+      ml_program.global_store @g = %v : $T
+      return"""
+    source = "ml_program.global private mutable @g(dense<1> : $T) : $T\n" + program("%t: $T", body)
+    assert Compiled(source, allow_unknown_ops=True).rows("site_placed") == set()

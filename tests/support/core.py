@@ -54,6 +54,13 @@ def function(arguments: str, body: str, name: str = "f") -> str:
     return expand("\n".join(lines))
 
 
+def late(body: str) -> str:
+    """Return an `async.execute` of `body`, in the generic form that the bindings can read."""
+    segments = "<{operandSegmentSizes = array<i32: 0, 0>}>"
+    region = f'({{ {body}\n"async.yield"() : () -> () }})'
+    return f'%token = "async.execute"() {segments} {region} : () -> !async.token'
+
+
 class Compiled:
     """One analysis, which the check layer has certified. Function boundaries are on by default."""
 

@@ -166,8 +166,9 @@ class Shapes:
     ) -> Index:
         """Compute `size` at the id `point`. `measure` gives the size of a value that exists."""
         while isinstance(size, Dim):
-            measured = measure(size)
-            formula = self.formula(size) if measured is None else measured
+            if (measured := measure(size)) is not None:
+                return measured  # It has no position, and may have the address of an erased value.
+            formula = self.formula(size)
             assert formula is not None, "the rules know when each size can be computed"
             size = formula
         if isinstance(size, Formula):

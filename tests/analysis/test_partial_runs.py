@@ -225,3 +225,16 @@ def test_control_flow_that_stays_on_tensors_may_hand_on_what_it_is_given(dialect
     first = Compiled(source, op_filter=op_filter, allow_unknown_ops=True, verify=False)
     second = Compiled(first.text, verify=False)
     assert execute(second.text)["main_0"].value == digest([[9, 1, 1, 1], 1])
+
+
+def test_a_first_run_refuses_what_would_keep_a_materialization_from_its_memref():
+    body = f"""%t = bufferization.to_tensor %m restrict writable : {DENSE} to $T
+      %r = bufferization.materialize_in_destination %u in %t : ($T, $T) -> $T
+      %old = tensor.extract %t[%c0] : $T
+      return %old : i32"""
+    op_filter = OpFilter().deny_operation("bufferization.materialize_in_destination")
+    first = Compiled(
+        function(f"%m: {DENSE}, %u: $T", body), op_filter=op_filter, allow_unknown_ops=True
+    )
+    with pytest.raises(BufferizeError, match="cannot avoid RaW conflict"):
+        _ = first.text

@@ -167,3 +167,29 @@ def test_a_select_is_not_copied_if_none_of_its_last_writes_wrote(other, copies):
     result = Compiled(function("%t: $T, %p: i1", body))
     assert len(result.rows("out_of_place")) == 1
     assert result.cost[0] == copies
+
+
+CALLEES = {
+    "its argument": ("return %a : $T", True),
+    "either argument": ("%j = arith.select %p, %a, %b : $T\nreturn %j : $T", False),
+    "its argument or a new tensor": (
+        "%new = tensor.splat %k1 : $T\n%j = arith.select %p, %a, %new : $T\nreturn %j : $T",
+        False,
+    ),
+    "its argument from one return": (
+        """cf.cond_br %p, ^old, ^new
+          ^old: return %a : $T
+          ^new: %fresh = tensor.splat %k1 : $T
+          return %fresh : $T""",
+        False,
+    ),
+}
+
+
+@pytest.mark.parametrize(("callee", "is_same"), CALLEES.values(), ids=CALLEES)
+def test_a_result_is_equivalent_to_an_operand_only_if_every_return_gives_that(callee, is_same):
+    body = "%r = func.call @g(%t, %u, %p) : ($T, $T, i1) -> $T\nreturn %r : $T"
+    source = function("%a: $T, %b: $T, %p: i1", callee, "g")
+    result = Compiled(source + function("%t: $T, %u: $T, %p: i1", body))
+    assert (["%r", "%t"] if is_same else ["%r"]) in result.classes("equivalent")
+    assert any({"%r", "%t"} <= set(each) for each in result.classes("alias_set"))

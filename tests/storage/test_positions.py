@@ -123,3 +123,13 @@ def test_a_slice_goes_back_into_a_cast_of_its_tensor():
       %r = tensor.insert_slice %new into %any[1] [2] [1] : $H into $D
       return %r : $D"""
     check(program("%t: $T", body), (0, 0), ([T], [put(T, 1, 9)]))
+
+
+def test_a_slice_goes_back_into_a_reshaped_tensor_of_a_dynamic_size():
+    rows = "tensor<?x2xi32>"
+    body = f"""%m = tensor.expand_shape %t [[0, 1]] output_shape [%n, 2] : $D into {rows}
+      %s = tensor.extract_slice %m[1, 0] [1, 2] [1, 1] : {rows} to $H
+      %new = tensor.insert %k9 into %s[%c0] : $H
+      %r = tensor.insert_slice %new into %m[1, 0] [1, 2] [1, 1] : $H into {rows}
+      return %r : {rows}"""
+    check(program("%t: $D, %n: index", body), (0, 0), ([T, 2], [[[1, 2], [9, 4]]]))

@@ -2,7 +2,7 @@
 
 import pytest
 from storage_support import DONOR, OUT, H, M, check, donated, program
-from support.core import Compiled, late
+from support.core import Compiled, late, run
 
 pytestmark = pytest.mark.mlir
 MEMORY = {"optimize_for": "memory"}
@@ -123,3 +123,17 @@ def test_for_speed_a_transpose_that_a_loop_reads_again_is_no_view(is_in_loop):
       return"""
     viewed = Compiled(program(f"%m: {large}, %p: i1", body)).rows("transpose_viewed")
     assert bool(viewed) != is_in_loop
+
+
+def test_a_thread_does_not_build_its_share_in_the_tile_that_it_reads_transposed():
+    body = f"""%r = scf.forall (%i) in (2) shared_outs(%o = %t) -> tensor<2x2x2xi32> {{
+        %tile = tensor.extract_slice %o[%i, 0, 0] [1, 2, 2] [1, 1, 1] : tensor<2x2x2xi32> to $M
+        {TRANSPOSE.format("%tile")}
+        %new = add %v, %v : $M
+        scf.forall.in_parallel {{
+          tensor.parallel_insert_slice %new into %o[%i, 0, 0] [1, 2, 2] [1, 1, 1]
+            : $M into tensor<2x2x2xi32>
+        }}
+      }}
+      return %r : tensor<2x2x2xi32>"""
+    run(program("%t: tensor<2x2x2xi32>", body), [([[M, -M]], [[2 * M.T, -2 * M.T]])], [MEMORY])

@@ -48,25 +48,51 @@ def _from_terminators(facts: Rows) -> list[int]:
 
 
 class _Search:
-    """Finds the first of `uses` with which a violation appears, if those after it are copied.
+    """Decides the `uses` of one alias set, by trials that put the next few of them in place.
 
-    The first `clean` of them are known to give none, and the first `faulty` give `found`.
+    The first `clean` of the undecided ones are known to give no violation, and the first `faulty`
+    give `found`. Once those differ by one use, that is copied. Only speed depends on the steps.
     """
 
     def __init__(self, uses: list[int], found: Rows) -> None:
-        self.uses, self.found = uses, found
-        self.clean, self.faulty = 0, len(uses)
+        self.copies: dict[int, Rows] = {}
+        """Each with the faults that it avoids."""
+        self._uses, self._found = uses, found
+        self._clean, self._faulty = 0, len(uses)
+        self._gap = 0  # The number of uses between the last two copies.
+        self._gap_after: dict[int, int] = {}
+        self._settle()
 
     @property
-    def trial(self) -> int:
-        """How many to try in place next. The steps start small, since copies come in runs."""
-        return min(2 * self.clean + 1, (self.clean + self.faulty) // 2)
+    def is_done(self) -> bool:
+        return self._clean == len(self._uses)
+
+    def out_of_place(self) -> list[int]:
+        """Return the uses that the next trial copies."""
+        return [*self.copies, *self._uses[self._step() :]]
 
     def note(self, found: Rows) -> None:
+        """Take the faults of that trial."""
         if found["violation"]:
-            self.faulty, self.found = self.trial, found
+            self._faulty, self._found = self._step(), found
         else:
-            self.clean = self.trial
+            self._clean = self._step()
+        self._settle()
+
+    def _step(self) -> int:
+        """Networks repeat their layers, so expect the gap that came next before. Else gallop."""
+        clean, faulty, count = self._clean, self._faulty, len(self._uses)
+        gap = self._gap_after.get(self._gap, 0)
+        expected = (step for step in (gap + 1, gap) if clean < step < faulty)
+        farthest = count if faulty > count else (clean + faulty) // 2
+        return next(expected, min(2 * clean + 1, farthest))
+
+    def _settle(self) -> None:
+        if self._clean + 1 == self._faulty <= len(self._uses):
+            self.copies[self._uses[self._clean]] = self._found
+            self._gap_after[self._gap] = self._clean
+            self._gap, self._uses = self._clean, self._uses[self._faulty :]
+            self._clean, self._faulty = 0, len(self._uses) + 1
 
 
 def decide_in_order(
@@ -79,7 +105,6 @@ def decide_in_order(
     copies = list(forced)
     reasons: list[Row] = [(use, "no analysis") for use in copies]
     conflicts: list[Row] = []
-    decided = set(copies)
 
     def judge(out_of_place: Iterable[int], *more: str) -> Rows:
         given = {"use_on_trial": order, "out_of_place": out_of_place}
@@ -99,20 +124,16 @@ def decide_in_order(
                 notes=["the default analysis-heuristic has more ways to resolve it"],
             )
         faults = _by_set(found, sets)
-        searches = {
-            key: _Search([use for use in uses if use not in decided] or uses, faults[key])
-            for key, uses in members.items()
-        }
-        while active := {key: s for key, s in searches.items() if s.faulty > s.clean + 1}:
-            later = (use for search in active.values() for use in search.uses[search.trial :])
-            faults = _by_set(judge([*copies, *later]), sets)
-            for key, search in active.items():
-                search.note(faults[key])
-        for search in searches.values():
-            copies.append(use := search.uses[search.clean])
-            decided.update(search.uses[: search.faulty])
-            reasons += sorted({(use, reason) for reason, _ in search.found["violation"]})
-            conflicts += [(use, *row) for row in search.found["violated_read"]]
+        searches = {key: _Search(uses, faults[key]) for key, uses in members.items()}
+        while active := [key for key, search in searches.items() if not search.is_done]:
+            tried = (use for search in searches.values() for use in search.out_of_place())
+            faults = _by_set(judge([*copies, *tried]), sets)
+            for key in active:
+                searches[key].note(faults[key])
+        for use, avoided in (item for s in searches.values() for item in s.copies.items()):
+            copies.append(use)
+            reasons += sorted({(use, reason) for reason, _ in avoided["violation"]})
+            conflicts += [(use, *row) for row in avoided["violated_read"]]
     out_of_place: list[Row] = [(use,) for use in copies]
     return {"out_of_place": out_of_place, "copy_reason": reasons, "copy_conflict": conflicts}
 

@@ -54,7 +54,10 @@ def stages():
 @pytest.fixture(scope="module")
 def bert():
     text = (TESTS / "models" / "tiny" / "bert.mlir").read_text()
-    return explain(text, analysis_heuristic="bottom-up")
+    with pytest.MonkeyPatch.context() as patch:
+        # Each trial of a cure is a whole analysis, which is slow in this order.
+        patch.setattr("bufferize.reports.cures._MOST_REORDERINGS", 0)
+        return explain(text, analysis_heuristic="bottom-up")
 
 
 def test_the_source_is_shown_whole_and_coloured_by_buffer(show):

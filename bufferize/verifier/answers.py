@@ -24,11 +24,13 @@ def are_apart(a: Place, part: Part, b: Place, how: int | Construct, since: int) 
         return True
     if a.window.path and part != Part() and are_apart(a, Part(), b, 0, since):
         return True
-    needed = part.inside(a.window) if a.window.path else part
-    needed = earlier(needed, since) if since else needed
     # What is touched through a view lies in the view's base.
-    written = (place.window for place in (b, *b.bases))
-    return any(needed.misses(shifted(window, since) if since else window) for window in written)
+    needed = [part.inside(a.window) if a.window.path else part]
+    needed += [Part(base.window) for base in a.bases if base.window.path]
+    written = [place.window for place in (b, *b.bases)]
+    if since:
+        needed, written = [earlier(x, since) for x in needed], [shifted(y, since) for y in written]
+    return any(x.misses(y) for x in needed for y in written)
 
 
 def misses_other_threads(a: Place, part: Part, b: Place, region: Construct) -> bool:
@@ -51,6 +53,8 @@ def surely_overlap(a: Place, part: Part, b: Place) -> bool:
     needed = compose(a.window, part.focus)
     if part.holes:
         return within(needed, b.window)
+    if needed.path and born(*(each.size for box in b.window.path for each in box.ranges)):
+        return False  # The write may be the one that is needed, with its sizes spelt another way.
     is_static = not needed.born and not b.window.born
     return is_static or within(needed, b.window) or within(b.window, needed)
 

@@ -206,7 +206,7 @@ def call(walk: Walk, source: Op, output: Op) -> None:
         name_argument(walk, ours, buffer)
         if index is not None and index < count and twins.is_tensor(source.uses[index].value):
             passed = walk.tensor(source.uses[index].value).version
-            if passed.home and passed.home.root.kind != "argument":
+            if passed.memref:
                 memory.descends(walk, walk.tensor(ours).version, passed)
     trace.tick()
 

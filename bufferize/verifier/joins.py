@@ -76,7 +76,7 @@ def _join(walk: Walk, value: Value, inputs: list[Buffer]) -> None:
 
 def _tensor_join(walk: Walk, value: Value, buffer: Buffer, inputs: list[Tensor]) -> None:
     version, shape = Version(walk.trace.now, is_made_of_others=True), buffer.shape
-    if any(v.home and v.home.root.kind != "argument" for v, _ in inputs):
+    if any(v.memref for v, _ in inputs):
         version.home = buffer.place
     if isinstance(shape, tuple) and isinstance(given := inputs[0].shape, tuple):
         # A size that does not change keeps its name in the source.
@@ -134,7 +134,7 @@ def select(walk: Walk, source: Op, output: Op) -> None:
 
 def continues(walk: Walk, value: Value, init: Tensor, inputs: dict[Edge, Version]) -> None:
     join = Version(walk.trace.now, is_made_of_others=True)
-    if init.version.home and init.version.home.root.kind != "argument":
+    if init.version.memref:
         memory.descends(walk, join, init.version)
     walk.source[value] = Tensor(join, init.shape)
     for edge, version in inputs.items():

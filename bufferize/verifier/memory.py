@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.types import MemRef
-from bufferize.verifier.trace import Buffer, Name, Place, Shape, Tensor, Version
+from bufferize.verifier.trace import Buffer, Name, Place, Root, Shape, Tensor, Version
 from bufferize.verifier.walk import Walk
 from bufferize.verifier.windows import ALL, Window
 
@@ -14,7 +14,8 @@ def origin(walk: Walk, buffer: Buffer, is_own: bool) -> Name:
     name = Name(buffer)
     if is_own:
         walk.trace.created.append((walk.trace.tick(), name, buffer.place))
-        walk.trace.add("name_allocated", walk.trace.now, buffer.place)
+        if walk.trace.source and walk.trace.source.name in ("memref.alloc", "memref.alloca"):
+            walk.trace.add("name_allocated", walk.trace.now, buffer.place)
     else:
         walk.trace.add("name_from", name, 0)
     return name
@@ -65,19 +66,31 @@ def stores(walk: Walk, version: Version, place: Place) -> None:
     walk.trace.typed.store.append((walk.trace.now, place))
 
 
+def _guess_twin(walk: Walk, name: Name, op: Op | None) -> None:
+    """Take the twin of `name` to be what the output has last written for `op`."""
+    moments = walk.trace.moments
+    targets = (place for point, place in reversed(walk.written) if moments[point].source is op)
+    if target := next(targets, None):
+        pair(walk, name, Buffer(target, shape_of(name)))
+
+
 def materializes(walk: Walk, tensor: Tensor, name: Name, op: Op) -> None:
-    if name.buffer is None and name.is_allocated and walk.trace.copies:
-        point, _, target = walk.trace.copies[-1]
-        if walk.trace.moments[point].source is op:
-            pair(walk, name, Buffer(target, shape_of(name)))
+    if name.buffer is None:
+        _guess_twin(walk, name, op)
     if name.buffer is None:
         raise walk.mismatch("the destination is a memref that the output has not used yet")
     if isinstance(tensor.shape, tuple) and isinstance(name.buffer.shape, tuple):
         walk.given(tensor.shape, name.buffer.shape)
     if op.attribute("restrict") is not None:
-        walk.trace.add("restricted", name.buffer.place.root.memory)
+        _restricts(walk, name.buffer.place.root)
     stores(walk, tensor.version, name.buffer.place)
     walk.trace.add("store_name", walk.trace.now, name.first)
+
+
+def _restricts(walk: Walk, root: Root) -> None:
+    """A promise about one slot of an arena says nothing of those that share its bytes."""
+    if not root.slot:
+        walk.trace.add("restricted", root)
 
 
 def exported(walk: Walk, tensor: Tensor, is_read_only: bool) -> Name:
@@ -86,7 +99,10 @@ def exported(walk: Walk, tensor: Tensor, is_read_only: bool) -> Name:
 
 def imported(walk: Walk, op: Op) -> tuple[Version, Shape]:
     """Return the tensor of a `to_tensor`."""
-    name, version = walk.name(op.uses[0].value), Version(walk.trace.tick())
+    name = walk.name(op.uses[0].value)
+    if name.buffer is None and walk.is_retry and op.attribute("writable") is not None:
+        _guess_twin(walk, name, op.uses[0].value.op)  # Updates of the tensor need to know it.
+    version = Version(walk.trace.tick())
     if name.buffer is None:
         assert name.exports is not None
         version.parent, version.is_made_of_others = name.exports[1].version, True
@@ -94,7 +110,7 @@ def imported(walk: Walk, op: Op) -> tuple[Version, Shape]:
         return version, shape_of(name)
     _shows(walk, version, name)
     if op.attribute("restrict") is not None:
-        walk.trace.add("restricted", name.buffer.place.root.memory)
+        _restricts(walk, name.buffer.place.root)
     if op.attribute("writable") is not None:
         version.home, version.home_name = name.buffer.place, name.first
     return version, name.buffer.shape
@@ -103,7 +119,11 @@ def imported(walk: Walk, op: Op) -> tuple[Version, Shape]:
 def _shows(walk: Walk, version: Version, name: Name) -> None:
     assert name.buffer is not None
     point, version.born = version.born, version.born + 1
-    touches(walk, name, writes=False, point=point)
+    if name.buffer.place.root.memory.kind == "heap":
+        # The output runs nothing here, so it may have freed a buffer that is never read again.
+        walk.trace.typed.name_access.append((point, name.first, name.buffer.place))
+    else:
+        touches(walk, name, writes=False, point=point)
     holds(walk, version, name.buffer.place)
 
 
@@ -138,9 +158,9 @@ def descends(walk: Walk, version: Version, parent: Version, window: Window = ALL
 
 
 def updates(walk: Walk, version: Version, old: Version, window: Window = ALL) -> None:
-    if old.home is not None and old.home.root.kind not in ("argument", "read-only"):
+    if old.memref is not None and old.memref.root.kind != "read-only":
         descends(walk, version, old)
-        walk.trace.typed.store.append((walk.trace.tick(), old.home.cut(window)))
+        walk.trace.typed.store.append((walk.trace.tick(), old.memref.cut(window)))
         if old.home_name is not None:
             walk.trace.add("store_name", walk.trace.now, old.home_name)
 

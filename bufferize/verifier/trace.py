@@ -102,6 +102,12 @@ class Version:
     home: Place | None = None
     home_name: Name | None = None
 
+    @property
+    def memref(self) -> Place | None:
+        """The home, unless that is a tensor argument. A slot of a workspace is none."""
+        home = self.home
+        return home if home and (home.root.slot or home.root.kind != "argument") else None
+
 
 class Tensor(NamedTuple):
     version: Version

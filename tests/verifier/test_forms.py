@@ -301,6 +301,30 @@ def test_a_saving_is_proved_only_if_it_is_safe(name):
     fails_with(*FORMS[name])
 
 
+def test_a_slice_of_one_part_of_a_concat_is_apart_from_the_next_part():
+    right = Pair(
+        """func.func @f(%t: $?) -> $? {
+          %a = linalg.add ins(%t, %t : $?, $?) outs(%t : $?) -> $?
+          %head = tensor.extract_slice %a[0] [2] [1] : $? to $2
+          %b = linalg.mul ins(%head, %head : $2, $2) outs(%head : $2) -> $2
+          %r = tensor.concat dim(0) %a, %b : ($?, $2) -> $?
+          return %r : $?
+        }""",
+        """func.func @f(%t: &?) -> &? {
+          %n = memref.dim %t, %c0 : &?
+          %size = arith.addi %n, %c2 : index
+          %all = memref.alloc(%size) : &?
+          %first = memref.subview %all[0] [%n] [1] : &? to &?@0
+          linalg.add ins(%t, %t : &?, &?) outs(%first : &?@0) ~a
+          %head = memref.subview %first[0] [2] [1] : &?@0 to &2@0
+          %second = memref.subview %all[%n] [2] [1] : &? to &2@?
+          linalg.mul ins(%head, %head : &2@0, &2@0) outs(%second : &2@?) ~b
+          return %all : &?
+        }""",
+    )
+    fails_with(right, right.changed("%all[%n] [2]", "%all[%c1] [2]"), "overlap")
+
+
 @pytest.mark.mlir
 def test_two_results_that_may_be_one_argument_are_freed_once():
     callee = """cf.cond_br %p, ^same, ^new

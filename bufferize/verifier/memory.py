@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from bufferize.ir.nodes import Op, Value
 from bufferize.ir.types import MemRef
 from bufferize.verifier.trace import Buffer, Name, Place, Root, Shape, Tensor, Version
@@ -67,10 +69,11 @@ def stores(walk: Walk, version: Version, place: Place) -> None:
 
 
 def _guess_twin(walk: Walk, name: Name, op: Op | None) -> None:
-    """Take the twin of `name` to be what the output has last written for `op`."""
+    """Take the twin of `name` to be what the output last wrote for `op`, or else its tensor."""
+    assert name.exports is not None
     moments = walk.trace.moments
     targets = (place for point, place in reversed(walk.written) if moments[point].source is op)
-    if target := next(targets, None):
+    if target := next(chain(targets, walk.likely(name.exports[1].version)), None):
         pair(walk, name, Buffer(target, shape_of(name)))
 
 

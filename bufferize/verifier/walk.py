@@ -221,11 +221,12 @@ class Walk:
 
     def may_hold(self, place: Place, version: Version) -> bool:
         """Guess whether `place` holds `version`."""
-        likely = set(self._likely(version, 16))
+        likely = set(self.likely(version))
         return place in likely or self._copied_from.get(place) in likely
 
-    def _likely(self, version: Version, depth: int) -> Iterator[Place]:
+    def likely(self, version: Version, depth: int = 16) -> Iterator[Place]:
+        """Guess the places that hold `version`."""
         yield from self._seen_in[version]
         if depth and (whole := version.parent or version.rest):
-            for place in self._likely(whole, depth - 1):
+            for place in self.likely(whole, depth - 1):
                 yield place.cut(version.window)

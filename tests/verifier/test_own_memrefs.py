@@ -83,6 +83,8 @@ def test_a_memref_may_be_freed_before_a_tensor_of_it_that_is_never_read():
     fails_with(right, read, "use-after-free")
 
 
+DOUBLE = "%e = tensor.empty() : $T\n%k = linalg.add ins(%v, %v : $T, $T) outs(%e : $T) -> $T"
+EXPORT = "%m = bufferization.to_buffer %k : $T to memref<4xi32>"
 OVERWRITE = """%t = bufferization.to_tensor %m restrict writable : memref<4xi32> to $T
   %r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %t) -> $T {
     %new = bufferization.materialize_in_destination %v in %a : ($T, $T) -> $T
@@ -97,9 +99,10 @@ OVERWRITE = """%t = bufferization.to_tensor %m restrict writable : memref<4xi32>
     "start",
     [
         "%m = memref.alloc() : memref<4xi32>",
-        "%k = arith.constant dense<7> : $T\n%m = bufferization.to_buffer %k : $T to memref<4xi32>",
+        f"%k = arith.constant dense<7> : $T\n{EXPORT}",
+        f"{DOUBLE}\n{EXPORT}",
     ],
-    ids=["allocated", "exported"],
+    ids=["allocated", "exported as a copy", "exported in place"],
 )
 def test_a_tensor_is_materialized_into_a_memref_in_a_workspace(start):
     callee = function("%v: $T", f"{start}\n{OVERWRITE}", "g").replace("@g", "private @g")

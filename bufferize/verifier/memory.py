@@ -114,6 +114,7 @@ def imported(walk: Walk, op: Op) -> tuple[Version, Shape]:
     _shows(walk, version, name)
     if op.attribute("restrict") is not None:
         _restricts(walk, name.buffer.place.root)
+        walk.trace.add("restricted_value", version)
     if op.attribute("writable") is not None:
         version.home, version.home_name = name.buffer.place, name.first
     return version, name.buffer.shape

@@ -83,6 +83,32 @@ def test_a_memref_may_be_freed_before_a_tensor_of_it_that_is_never_read():
     fails_with(right, read, "use-after-free")
 
 
+def test_restrict_protects_its_own_tensor_from_a_store_and_no_other():
+    right = Pair(
+        f"""func.func @f(%t: $4) -> (i32, i32) {{
+          %m = memref.alloc() : &4
+          {SUM}{STORE.replace("%t", "%a")}%r = bufferization.to_tensor %m restrict : &4 to $4
+          %s = tensor.extract_slice %r[1] [2] [1] : $4 to $2
+          memref.store %k1, %m[%c0] : &4 ~store
+          %y = tensor.extract %s[%c0] : $2
+          %x = tensor.extract %a[%c0] : $4
+          return %x, %y : i32, i32
+        }}""",
+        f"""func.func @f(%t: &4) -> (i32, i32) {{
+          %m = memref.alloc() : &4
+          %u = memref.alloc() : &4
+          {SUMMED}memref.copy %u, %m : &4 to &4 ~put
+          %s = memref.subview %m[1] [2] [1] : &4 to &2@1
+          memref.store %k1, %m[%c0] : &4 ~store
+          %y = memref.load %s[%c0] : &2@1
+          %x = memref.load %u[%c0] : &4
+          return %x, %y : i32, i32
+        }}""",
+    ).both("%m[%c0]", "%m[%c1]")
+    shared = right.changed("%u = memref.alloc() : &4", "%u = memref.cast %m : &4 to &4")
+    fails_with(right, shared.both("%k1, %m[%c1]", "%k1, %m[%c0]"), "overwritten")
+
+
 DOUBLE = "%e = tensor.empty() : $T\n%k = linalg.add ins(%v, %v : $T, $T) outs(%e : $T) -> $T"
 EXPORT = "%m = bufferization.to_buffer %k : $T to memref<4xi32>"
 OVERWRITE = """%t = bufferization.to_tensor %m restrict writable : memref<4xi32> to $T

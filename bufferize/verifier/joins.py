@@ -77,7 +77,7 @@ def _join(walk: Walk, value: Value, inputs: list[Buffer]) -> None:
 def _tensor_join(walk: Walk, value: Value, buffer: Buffer, inputs: list[Tensor]) -> None:
     version, shape = Version(walk.trace.now, is_made_of_others=True), buffer.shape
     if any(v.memref for v, _ in inputs):
-        version.home = buffer.place
+        version.home, version.home_name = buffer.place, Name(buffer)
     if isinstance(shape, tuple) and isinstance(given := inputs[0].shape, tuple):
         # A size that does not change keeps its name in the source.
         sizes = zip(shape, given, strict=True)
@@ -116,6 +116,8 @@ def _hand_on(walk: Walk, edge: Edge, value: Value, ours: Value, theirs: Value) -
     edge.values[join] = version
     if join.home and version.home:
         walk.trace.add("descends", join, version)
+        if join.home_name and version.home_name:
+            walk.trace.add("name_from", join.home_name, version.home_name)
         if version.home is not buffer.place:
             walk.trace.add("strays", edge.start, join)
 

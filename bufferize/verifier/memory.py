@@ -165,8 +165,7 @@ def updates(walk: Walk, version: Version, old: Version, window: Window = ALL) ->
     if old.memref is not None and old.memref.root.kind != "read-only":
         descends(walk, version, old)
         walk.trace.typed.store.append((walk.trace.tick(), old.memref.cut(window)))
-        if old.home_name is not None:
-            walk.trace.add("store_name", walk.trace.now, old.home_name)
+        walk.trace.add("store_name", walk.trace.now, old.home_name)
 
 
 def reaches_home(walk: Walk, version: Version, old: Version) -> None:

@@ -202,7 +202,8 @@ class Tables:
     def _back_edges(self, version: Version, part: Part) -> Iterator[Edge]:
         """Yield the back edges of the loops in which `part` changes, and `version` does not."""
         born, moments = version.born if version.scalar is None else 1, self._trace.moments
-        births = {at for at in part.births if at > born}
+        # A window of a global may be spelt in another function's scalars. No loop changes those.
+        births = {at for at in part.births if at > born and at - at % 2 in moments}
         scopes = (scope for at in births for scope in moments[at - at % 2].scope.chain())
         for construct in {scope.construct for scope in scopes}:
             for edge in construct.edges:

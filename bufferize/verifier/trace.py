@@ -88,7 +88,7 @@ class Version:
 
     It is a `window` of `parent`, or has `pieces` in windows of `rest`, or is a join, or else is
     computed. `scalar` is its only element, and `text` spells a constant. `home` is memory that the
-    source names, and that holds it or may come to. It is that of `home_name`, if that is known.
+    source names, and that holds it or may come to. A memref has a `home_name`.
     """
 
     born: int

@@ -339,3 +339,14 @@ def test_two_results_that_may_be_one_argument_are_freed_once():
       return %x, %y : i32, i32"""
     source = function(f"%t: $T {READ_ONLY}, %p: i1", callee, "g") + function("%p: i1", caller)
     Compiled(source).gives(([1], [3, 3]), ([0], [1, 2]))
+
+
+@pytest.mark.mlir
+def test_two_functions_may_cut_one_window_of_a_constant_by_their_own_sizes():
+    body = """%k = arith.constant dense<7> : $T
+      %d = tensor.cast %k : $T to $D
+      %m = tensor.expand_shape %d [[0, 1]] output_shape [%n, 2] : $D into tensor<?x2xi32>
+      %s = tensor.extract_slice %m[0, 0] [1, 1] [1, 1] : tensor<?x2xi32> to tensor<1x1xi32>
+      %x = tensor.extract %s[%c0, %c0] : tensor<1x1xi32>
+      return %x : i32"""
+    Compiled(function("%n: index", body) + function("%n: index", body, "g")).gives(([2], [7]))

@@ -109,6 +109,22 @@ def test_restrict_protects_its_own_tensor_from_a_store_and_no_other():
     fails_with(right, shared.both("%k1, %m[%c1]", "%k1, %m[%c0]"), "overwritten")
 
 
+def test_a_store_through_a_join_does_not_make_up_for_a_write_to_another_memref():
+    first = f"%m = memref.alloc() : &4\n{FILL}"
+    start = first + first.replace("%m", "%n").replace("~fill", "~other")
+    right = Pair(
+        f"""func.func @f(%t: $4, %x: i32, %p: i1) -> (i32, i32) {{
+          {start}%a = bufferization.to_tensor %n restrict writable : &4 to $4
+          %j = arith.select %p, %a, %a : $4
+          %r = bufferization.materialize_in_destination %t in %j : ($4, $4) -> $4\n{END}""",
+        f"""func.func @f(%t: &4, %x: i32, %p: i1) -> (i32, i32) {{
+          {start}%j = arith.select %p, %n, %n : &4
+          memref.copy %t, %j : &4 to &4 ~r\n{END}""",
+    )
+    shared = right.changed("%n = memref.alloc() : &4", "%n = memref.cast %m : &4 to &4")
+    fails_with(right, shared, "foreign-write")
+
+
 DOUBLE = "%e = tensor.empty() : $T\n%k = linalg.add ins(%v, %v : $T, $T) outs(%e : $T) -> $T"
 EXPORT = "%m = bufferization.to_buffer %k : $T to memref<4xi32>"
 OVERWRITE = """%t = bufferization.to_tensor %m restrict writable : memref<4xi32> to $T

@@ -60,6 +60,17 @@ def test_low_caps_reach_the_rules():
     assert Setting("ops", low_caps=True).compile(text).text() != PLAIN.compile(text).text()
 
 
+def test_a_damaged_output_is_a_fault_only_if_it_is_proved_and_runs_wrong(monkeypatch):
+    body = f"""{ALLOC}memref.store %k1, %m[%c0] : memref<4xi32>
+      memref.store %k7, %m[%c0] : memref<4xi32>
+      %x = memref.load %m[%c0] : memref<4xi32>
+      return %x : i32"""
+    setting, samples = Setting("ops", damages=3), [Sample("main", function("", body, "main"), 7)]
+    assert faults_of(setting, samples) == {}
+    monkeypatch.setattr(judges, "verify_modules", lambda *_: [])
+    assert faults_of(setting, samples)["main"].kind == "wrong proofs"
+
+
 def dislikes_loops(batch):
     fault = Fault("not proved", "has a loop")
     return {sample.name: fault for sample in batch.samples if "scf.for " in sample.text}

@@ -221,7 +221,14 @@ class BlockWalk:
         elif source and expands:
             self._expansion = self._expansion or Expansion(walk, source)
             self._expansion.add(op)
-        elif delayed := self._delayed(op):
+        else:
+            self._out_of_turn(op)
+
+    def _out_of_turn(self, op: Op) -> None:
+        """Take an op that runs later than in the source, or control flow that the output adds."""
+        walk = self._walk
+        self._finish_expansion()
+        if delayed := self._delayed(op):
             walk.trace.source = delayed
             if not self._control(delayed, op):
                 twins.pair(walk, delayed, op)

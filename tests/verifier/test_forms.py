@@ -301,6 +301,27 @@ def test_a_saving_is_proved_only_if_it_is_safe(name):
     fails_with(*FORMS[name])
 
 
+def test_an_op_may_not_run_after_the_loops_that_read_its_result():
+    add = "linalg.add ins(%t, %t : &2x2, &2x2) outs(%u : &2x2) ~a\n"
+    right = Pair(
+        """func.func @f(%t: $2x2, %u: $2x2, %out: $4) -> $4 {
+          %a = linalg.add ins(%t, %t : $2x2, $2x2) outs(%u : $2x2) -> $2x2
+          %r = linalg.unpack %a inner_dims_pos = [0] inner_tiles = [2] into %out : $2x2 -> $4
+          return %r : $4
+        }""",
+        f"""func.func @f(%t: &2x2, %u: &2x2, %out: &4) -> &4 {{
+          {add}scf.for %i = %c0 to %c4 step %c1 {{
+            %row = arith.divui %i, %c2 : index ~r
+            %column = arith.remui %i, %c2 : index ~r
+            %x = memref.load %u[%row, %column] : &2x2 ~r
+            memref.store %x, %out[%i] : &4 ~r
+          }} ~r
+          return %out : &4
+        }}""",
+    )
+    fails_with(right, right.changed(add, "", "return", f"{add}return"), "no-contents")
+
+
 def test_a_slice_of_one_part_of_a_concat_is_apart_from_the_next_part():
     right = Pair(
         """func.func @f(%t: $?) -> $? {

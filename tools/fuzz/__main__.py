@@ -30,6 +30,7 @@ def _campaign(argv: Sequence[str] | None) -> Campaign:
     add("--jobs", type=_positive, default=os.cpu_count() or 1, help="worker processes")
     add("--out", type=Path, default=Path("out/fuzz"), help="the folder for cases (%(default)s)")
     add("--trials", type=int, default=250, help="the most compiles to reduce a case (%(default)s)")
+    add("--damages", type=int, default=0, help="damaged outputs to verify for each program (0)")
     cli = parser.parse_args(argv)
     if cli.seed is not None and cli.seed < 0:
         parser.error("a seed cannot be negative")
@@ -37,7 +38,7 @@ def _campaign(argv: Sequence[str] | None) -> Campaign:
         parser.error(f"MLIR's tools were not found: {HOW_TO_INSTALL}")
     first = secrets.randbelow(10**8) * BATCH if cli.seed is None else cli.seed
     seconds = cli.seconds or (None if cli.programs else 60)
-    return Campaign(first, seconds, cli.programs, cli.jobs, cli.out, cli.trials)
+    return Campaign(first, seconds, cli.programs, cli.jobs, cli.out, cli.trials, cli.damages)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from pathlib import Path
 
@@ -28,6 +28,10 @@ class Campaign:
     jobs: int
     folder: Path
     trials: int
+    damages: int
+
+    def setting(self, seed: int) -> Setting:
+        return replace(SETTINGS[seed // BATCH % len(SETTINGS)], damages=self.damages)
 
 
 @dataclass
@@ -41,12 +45,8 @@ class Tally:
         return ", ".join(f"{self.counts[name]} {name}" for name in ("programs", *KINDS))
 
     def fail(self, campaign: Campaign, seed: int, fault: Fault, case: str) -> None:
-        path = save(campaign.folder, setting_of(seed), seed, fault, case)
-        self.failures.append(f"{path} ({setting_of(seed)}): {fault.text.splitlines()[0]}")
-
-
-def setting_of(seed: int) -> Setting:
-    return SETTINGS[seed // BATCH % len(SETTINGS)]
+        path = save(campaign.folder, campaign.setting(seed), seed, fault, case)
+        self.failures.append(f"{path} ({campaign.setting(seed)}): {fault.text.splitlines()[0]}")
 
 
 def _batches(campaign: Campaign) -> Iterator[range]:
@@ -62,7 +62,7 @@ def _batches(campaign: Campaign) -> Iterator[range]:
 
 
 def _try_seeds(campaign: Campaign, seeds: range) -> Tally:
-    setting, tally = setting_of(seeds[0]), Tally(Counter(programs=len(seeds)))
+    setting, tally = campaign.setting(seeds[0]), Tally(Counter(programs=len(seeds)))
     samples = samples_of(setting, seeds)
     faults = faults_of(setting, samples)
     for seed, sample in zip(seeds, samples, strict=True):
@@ -84,7 +84,7 @@ def _try_apart(campaign: Campaign, seeds: range) -> Tally:
         if half := len(seeds) // 2:
             left, right = _try_apart(campaign, seeds[:half]), _try_apart(campaign, seeds[half:])
             return Tally(left.counts + right.counts, left.failures + right.failures)
-    setting, fault = setting_of(seeds[0]), Fault("compile errors", "the process died")
+    setting, fault = campaign.setting(seeds[0]), Fault("compile errors", "the process died")
     tally = Tally(Counter(["programs", fault.kind]))
     case = whole_batch(setting, seeds[0], fault, samples_of(setting, seeds))
     tally.fail(campaign, seeds[0], fault, case)

@@ -16,6 +16,7 @@ class Setting:
     family: str
     extra: str = ""
     low_caps: bool = False
+    damages: int = 0
 
     def __str__(self) -> str:
         return " ".join([self.family, *self.extra.split(), *["caps=1"] * self.low_caps])

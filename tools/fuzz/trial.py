@@ -24,7 +24,7 @@ def faults_of(setting: Setting, samples: Sequence[Sample]) -> dict[str, Fault]:
         return {}
     source = "".join(sample.text for sample in samples)
     try:
-        batch = Batch(samples, source, setting.options, setting.compile(source))
+        batch = Batch(samples, source, setting.options, setting.compile(source), setting.damages)
     except BufferizeError as error:
         culprit = _at_line(samples, error.place.line) if error.place else None
         if culprit is None:

@@ -63,6 +63,21 @@ def test_a_materialization_may_be_the_first_use_of_an_exported_buffer():
     fails_with(right, shared, "no-contents")
 
 
+def test_a_buffer_that_the_program_writes_is_no_read_only_tensor():
+    mark = "{bufferization.writable = false}"
+    right = Pair(
+        f"""func.func @f(%t: $4 {mark}, %x: i32) -> (i32, i32) {{
+          %m = bufferization.to_buffer %t : $4 to &4
+          memref.store %x, %m[%c1] : &4 ~store\n{END}""",
+        f"""func.func @f(%t: &4 {mark}, %x: i32) -> (i32, i32) {{
+          %m = memref.alloc() : &4
+          memref.copy %t, %m : &4 to &4 ~m
+          memref.store %x, %m[%c1] : &4 ~store\n{END}""",
+    )
+    shared = right.without("memref.copy").changed("alloc() : &4", "cast %t : &4 to &4")
+    fails_with(right, shared, "read-only")
+
+
 def test_a_memref_may_be_freed_before_a_tensor_of_it_that_is_never_read():
     right = Pair(
         f"""func.func @f() {{

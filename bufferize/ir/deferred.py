@@ -15,7 +15,8 @@ from typing import cast
 def defer(name: str, known: Mapping[str, object] = {}, functions: Sequence[str] = ()) -> None:
     """Enter the module `name` as imported, and run it once a name beyond `known` is asked of it.
 
-    Its `functions` may be imported before that. The first call of one runs the module.
+    Its `functions` may be imported before that. The first call of one runs the module. It must be
+    written in Python: an extension has its functions at once, and they crash until it has run.
     """
     if name in sys.modules or (spec := find_spec(name)) is None or (loader := spec.loader) is None:
         return

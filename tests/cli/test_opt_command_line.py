@@ -171,6 +171,23 @@ with ir.Context(), ir.Location.unknown():
     assert printed.split() == ["compile_str", "%c3", "=", "arith.constant", "3", ":", "index"]
 
 
+def test_the_command_runs_the_engine_in_a_child_for_a_large_input():
+    script = """
+import sys
+from bufferize.cli import opt
+
+def run(argv, run=opt._run):  # By now the process is set up as the command's.
+    from bufferize.datalog import clingo_engine
+    clingo_engine._FEW_FACTS = 0
+    return run(argv)
+
+opt._run = run
+opt.main()
+"""
+    printed = tools.pipe(sys.executable, ["-c", script, BUFFERIZE], CONFLICT)
+    assert printed == output(CONFLICT, BUFFERIZE)
+
+
 def test_a_closed_pipe_is_quiet():
     reader, writer = os.pipe()
     os.close(reader)

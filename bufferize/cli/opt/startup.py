@@ -20,8 +20,7 @@ def take_over_process() -> None:
     defer("urllib.parse", functions=["quote_from_bytes"])
     # And these for what most runs do not.
     defer("copy", functions=["deepcopy"])
-    for name in ("mmap", "select", "signal"):
-        defer(name)
+    defer("signal")
 
 
 def import_bindings() -> None:

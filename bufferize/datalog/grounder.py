@@ -1,6 +1,7 @@
 """Drives clingo's grounder, one stage of a plan at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
 
 from bufferize.datalog.libclingo import Control
@@ -15,9 +16,10 @@ class Grounder:
     def __init__(self, plan: Plan, has_rows: Mapping[str, bool]) -> None:
         self._plan = plan
         self._specializer = Specializer(plan, has_rows)
-        self._control = Control(self._rows)
         self._unloaded = dict(plan.facts)
         self._loaded: list[str] = []
+        # A method here would close a cycle, and the commands collect no garbage.
+        self._control = Control(partial(_rows, plan, self._loaded))
         self._queued = ["#show."]
 
     def queue(self, rules: Sequence[Rule]) -> None:
@@ -33,13 +35,6 @@ class Grounder:
                 atom = f"{engine_name(name)}({cells})"
                 self._queued.append(f"{atom}:-{atom}=@rows({len(self._loaded)}).")
                 self._loaded.append(name)
-
-    def _rows(self, index: int) -> str:
-        """Answer the grounder's call of `@rows`."""
-        name = self._loaded[index]
-        rows = self._plan.facts[name]
-        pattern = f"{engine_name(name)}({','.join(['%d'] * len(rows[0]))})"
-        return f"all({','.join([pattern] * len(rows))})" % tuple(chain.from_iterable(rows))
 
     def run(self) -> None:
         self._control.ground("\n".join(self._queued))
@@ -65,3 +60,10 @@ class Grounder:
         self._control.write("\n".join(shown), path)
         with open(path, "ab") as file:
             file.write(" ".join(names).encode())
+
+
+def _rows(plan: Plan, loaded: Sequence[str], index: int) -> str:
+    """Answer the grounder's call of `@rows`."""
+    rows = plan.facts[loaded[index]]
+    pattern = f"{engine_name(loaded[index])}({','.join(['%d'] * len(rows[0]))})"
+    return f"all({','.join([pattern] * len(rows))})" % tuple(chain.from_iterable(rows))

@@ -188,6 +188,22 @@ opt.main()
     assert printed == output(CONFLICT, BUFFERIZE)
 
 
+def test_the_command_keeps_one_grounder_however_often_it_runs_the_rules():
+    script = """
+import gc, os
+from bufferize.cli import opt
+
+def count(status, leave=os._exit):
+    print(sum(type(each).__name__ == "Grounder" for each in gc.get_objects()), flush=True)
+    leave(status)
+
+os._exit = count
+opt.main()
+"""
+    flag = "-one-shot-bufferize=bufferize-function-boundaries analysis-heuristic=bottom-up"
+    assert tools.pipe(sys.executable, ["-c", script, flag, "-o", os.devnull], CONFLICT) == "1\n"
+
+
 def test_a_closed_pipe_is_quiet():
     reader, writer = os.pipe()
     os.close(reader)

@@ -104,7 +104,7 @@ class Version:
 
     @property
     def memref(self) -> Place | None:
-        """The home, unless that is a tensor argument. A slot of a workspace is none."""
+        """The home, if it is a memref of the source, which may lie in a workspace argument."""
         home = self.home
         return home if home and (home.root.slot or home.root.kind != "argument") else None
 

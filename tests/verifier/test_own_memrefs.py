@@ -104,7 +104,7 @@ def test_restrict_protects_its_own_tensor_from_a_store_and_no_other():
           %m = memref.alloc() : &4
           {SUM}{STORE.replace("%t", "%a")}%r = bufferization.to_tensor %m restrict : &4 to $4
           %s = tensor.extract_slice %r[1] [2] [1] : $4 to $2
-          memref.store %k1, %m[%c0] : &4 ~store
+          memref.store %k1, %m[%c1] : &4 ~store
           %y = tensor.extract %s[%c0] : $2
           %x = tensor.extract %a[%c0] : $4
           return %x, %y : i32, i32
@@ -114,12 +114,12 @@ def test_restrict_protects_its_own_tensor_from_a_store_and_no_other():
           %u = memref.alloc() : &4
           {SUMMED}memref.copy %u, %m : &4 to &4 ~put
           %s = memref.subview %m[1] [2] [1] : &4 to &2@1
-          memref.store %k1, %m[%c0] : &4 ~store
+          memref.store %k1, %m[%c1] : &4 ~store
           %y = memref.load %s[%c0] : &2@1
           %x = memref.load %u[%c0] : &4
           return %x, %y : i32, i32
         }}""",
-    ).both("%m[%c0]", "%m[%c1]")
+    )
     shared = right.changed("%u = memref.alloc() : &4", "%u = memref.cast %m : &4 to &4")
     fails_with(right, shared.both("%k1, %m[%c1]", "%k1, %m[%c0]"), "overwritten")
 

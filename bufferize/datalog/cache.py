@@ -1,16 +1,16 @@
 """Keeps compiled programs, in memory and in the user's cache directory.
 
-An entry holds the bytes of every file that it was compiled from, and counts only while they all
+An entry holds a hash of every file that it was compiled from, and counts only while they all
 match. Failing to read or write the cache is never an error.
 """
 
 import marshal
 import os
 import sys
-import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from importlib.util import source_hash
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,11 @@ from bufferize.datalog.program import Column, Program, Relation, Rule, Type
 from bufferize.errors import BufferizeError, Place
 from bufferize.support.files import write_files
 
-Sources = Mapping[str, bytes | None]
+_Hashes = dict[str, bytes | None]
+"""By file name. None stands for a file that was looked for, and did not exist."""
 
 _MAX_ENTRIES = 64
-_CHECKSUM_SIZE = 4
+_HASH_SIZE = len(source_hash(b""))
 
 
 def fetch(paths: Sequence[Path]) -> Program | None:
@@ -33,18 +34,19 @@ def fetch(paths: Sequence[Path]) -> Program | None:
             slot[name] = _unpack((_directory() / name).read_bytes())
     if name not in slot:
         return None
-    roots, sources, program = slot[name]
-    unchanged = roots == _roots(paths) and all(_contents(f) == data for f, data in sources.items())
+    roots, hashes, program = slot[name]
+    unchanged = roots == _roots(paths) and all(_hash_of(f) == old for f, old in hashes.items())
     return program if unchanged else None
 
 
-def store(paths: Sequence[Path], sources: Sources, program: Program) -> None:
+def store(paths: Sequence[Path], sources: Mapping[str, bytes | None], program: Program) -> None:
     if any(data is not None and not os.path.isfile(file) for file, data in sources.items()):
         return  # A pipe cannot be read again.
     name = _entry_name(paths)
-    _slot(name)[name] = _roots(paths), sources, program
+    hashes = {file: None if data is None else source_hash(data) for file, data in sources.items()}
+    _slot(name)[name] = _roots(paths), hashes, program
     with suppress(OSError, RuntimeError, BufferizeError):
-        write_files(_directory(), {name: _pack(_roots(paths), sources, program)})
+        write_files(_directory(), {name: _pack(_roots(paths), hashes, program)})
         entries = sorted(_directory().glob("*.rules"), key=os.path.getmtime)
         for stale in entries[:-_MAX_ENTRIES]:
             stale.unlink()
@@ -56,7 +58,7 @@ def _directory() -> Path:
 
 
 @lru_cache(maxsize=16)
-def _slot(name: str) -> dict[str, tuple[list[str], Sources, Program]]:
+def _slot(name: str) -> dict[str, tuple[list[str], _Hashes, Program]]:
     """Return the place in memory for one entry. Those of programs long unused are dropped."""
     return {}
 
@@ -67,39 +69,35 @@ def _roots(paths: Sequence[Path]) -> list[str]:
 
 def _entry_name(paths: Sequence[Path]) -> str:
     location = b"\0".join(os.fsencode(os.path.abspath(path)) for path in paths)
-    return f"{zlib.crc32(location):08x}-{_compiler_version():08x}.rules"
+    return f"{source_hash(location + _compiler_version()).hex()}.rules"
 
 
 @cache
-def _compiler_version() -> int:
-    checksum = zlib.crc32(sys.version.encode())
-    for module in sorted(entry.path for entry in os.scandir(os.path.dirname(__file__))):
-        checksum = zlib.crc32(_contents(module) or b"", checksum)
-    return checksum
+def _compiler_version() -> bytes:
+    """Tell a changed module by its time and size, as Python does for its own bytecode."""
+    files = ((file.name, file.stat()) for file in os.scandir(os.path.dirname(__file__)))
+    stamps = [(name, at.st_mtime_ns, at.st_size) for name, at in files if name.endswith(".py")]
+    return repr((sys.version, sorted(stamps))).encode()
 
 
-def _contents(file: str) -> bytes | None:
+def _hash_of(file: str) -> bytes | None:
     try:
-        with open(file, "rb") as stream:
-            return stream.read()
+        with open(file, "rb", buffering=0) as stream:
+            return source_hash(stream.read())
     except OSError:
         return None
 
 
-def _checksum(payload: bytes) -> bytes:
-    return zlib.crc32(payload).to_bytes(_CHECKSUM_SIZE)
-
-
-def _pack(roots: list[str], sources: Sources, program: Program) -> bytes:
+def _pack(roots: list[str], hashes: _Hashes, program: Program) -> bytes:
     relations = [
         (name, [tuple(column) for column in columns], doc, is_input, is_output, tuple(place))
         for name, columns, doc, is_input, is_output, place in program.relations.values()
     ]
     types = {name: tuple(definition) for name, definition in program.types.items()}
     rules = [tuple(rule) for rule in program.rules]
-    entry = roots, dict(sources), _shared(relations, {}), types, _shared(rules, {}), program.symbols
+    entry = roots, hashes, _shared(relations, {}), types, _shared(rules, {}), program.symbols
     payload = marshal.dumps(entry)
-    return _checksum(payload) + payload
+    return source_hash(payload) + payload
 
 
 def _shared(value: object, seen: dict[str, object]) -> Any:
@@ -109,11 +107,11 @@ def _shared(value: object, seen: dict[str, object]) -> Any:
     return seen.setdefault(repr(value), value)
 
 
-def _unpack(data: bytes) -> tuple[list[str], Sources, Program]:
-    payload = data[_CHECKSUM_SIZE:]
-    if data[:_CHECKSUM_SIZE] != _checksum(payload):
+def _unpack(data: bytes) -> tuple[list[str], _Hashes, Program]:
+    payload = memoryview(data)[_HASH_SIZE:]
+    if data[:_HASH_SIZE] != source_hash(payload):
         raise ValueError("the cache entry is damaged")
-    roots, sources, relations, types, rules, symbols = marshal.loads(payload)
+    roots, hashes, relations, types, rules, symbols = marshal.loads(payload)
     column = cache(Column._make)
     program = Program(
         {
@@ -124,4 +122,4 @@ def _unpack(data: bytes) -> tuple[list[str], Sources, Program]:
         tuple(map(Rule._make, rules)),
         symbols,
     )
-    return roots, sources, program
+    return roots, hashes, program

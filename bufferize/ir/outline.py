@@ -24,6 +24,9 @@ _NO_USES: list[Use] = []
 _NO_VALUES: list[Value] = []
 _NO_REGIONS: list[Region] = []
 
+_ARITHMETIC = ("arith.", "math.")
+"""Most ops are these. They have no regions, and take tensors or memrefs only if they give one."""
+
 
 class Outline:
     """The ops of a module that touch one kind of type, with all ops that enclose them.
@@ -138,9 +141,10 @@ class Outline:
             op = Op(self._next(), handle, intern(handle.name))
             op.block, op.regions, block.last = block, _NO_REGIONS, op.id
             op.results = self._define(handle.results, op, block)
-            self._add_uses(op)
+            if is_of_note := bool(op.results) or not op.name.startswith(_ARITHMETIC):
+                self._add_uses(op)
             self.ops.append(op)
-            if len(handle.regions) and not (self._skips and self._skips(op)):
+            if is_of_note and len(handle.regions) and not (self._skips and self._skips(op)):
                 yield self._walk_regions(op)
             else:
                 op.end = self._next()

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from bufferize.analysis.ordering import decide_in_order, ranked_uses
 from bufferize.datalog import Program, Row, evaluate_built_in, load_program
 from bufferize.support.rules_path import RULES
 
@@ -65,6 +64,8 @@ class Relations:
         facts = with_outside_decisions(self.facts)
         if self._decided is not None:
             return {**facts, "copy_reason": [], "copy_conflict": [], **self._decided}
+        from bufferize.analysis.ordering import decide_in_order, ranked_uses
+
         seed = int(self.option("analysis-fuzzer-seed", "0"))
         start = evaluate_built_in(
             self.program, facts, ["use_decidable", "use_unanalyzed"], self.engine

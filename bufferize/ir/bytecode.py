@@ -5,17 +5,10 @@ import os
 
 from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import ir
-from bufferize.ir.bytecode_format import MAGIC
+from bufferize.ir.bytecode_format import PRODUCER_START
 from bufferize.ir.diagnostics import InvalidIR, raising_errors
 
-_PRODUCER_START = len(MAGIC) + 1  # The format's version takes one byte.
 _SMALLEST_MAPPED = 4 * mmap.PAGESIZE
-
-
-def producer(data: bytes) -> str | None:
-    """Return the name and version of the program that wrote `data`, if that is legible."""
-    name, end, _ = data[_PRODUCER_START:100].partition(b"\0")
-    return name.decode() if end and name.isascii() and name.decode().isprintable() else None
 
 
 def read_bytecode(data: bytes, context: ir.Context, name: str) -> ir.Module:
@@ -55,6 +48,6 @@ def _read_mapped(data: bytes, context: ir.Context) -> ir.Module:
     with tempfile.TemporaryDirectory(prefix="bufferize-", ignore_cleanup_errors=True) as folder:
         path = os.path.join(folder, "input.mlirbc")
         with open(path, "wb") as file:
-            file.write(data[:_PRODUCER_START] + b" " * padding)
-            file.write(memoryview(data)[_PRODUCER_START:])
+            file.write(data[:PRODUCER_START] + b" " * padding)
+            file.write(memoryview(data)[PRODUCER_START:])
         return ir.Module.parseFile(path, context)

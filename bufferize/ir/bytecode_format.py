@@ -6,6 +6,7 @@ The format is described in https://mlir.llvm.org/docs/BytecodeFormat/.
 from collections.abc import Iterator
 
 MAGIC = b"ML\xefR"
+PRODUCER_START = len(MAGIC) + 1  # The format's version takes one byte.
 
 STRINGS, DIALECTS, ENTRIES, ENTRY_SIZES, OPS = range(5)
 # The versions of the format that brought each change.
@@ -24,6 +25,12 @@ _TYPED_ATTRIBUTES = {3: "nt", 20: "taa"} | dict.fromkeys((6, 8, 9, 16, 17, 18, 1
 """Their text has no bracket around the type, so they add no level."""
 Entry = tuple[str, int]
 """An attribute or a type, as "a" or "t" and its index."""
+
+
+def producer(data: bytes) -> str | None:
+    """Return the name and version of the program that wrote `data`, if that is legible."""
+    name, end, _ = data[PRODUCER_START:100].partition(b"\0")
+    return name.decode() if end and name.isascii() and name.decode().isprintable() else None
 
 
 class Reader:

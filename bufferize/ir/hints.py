@@ -4,7 +4,7 @@ import re
 
 from bufferize.errors import BufferizeError, Place
 from bufferize.ir.bindings import MLIR_VERSION, new_context
-from bufferize.ir.bytecode import producer
+from bufferize.ir.bytecode_format import producer
 from bufferize.ir.dialects import GENERIC_ONLY
 from bufferize.support.patterns import lazy
 

@@ -7,9 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from bufferize.errors import BufferizeError
 from bufferize.ir.bindings import ir, load_hidden_dialects, new_context
-from bufferize.ir.bytecode import read_bytecode
 from bufferize.ir.bytecode_format import MAGIC
-from bufferize.ir.bytecode_limits import check_bytecode
 from bufferize.ir.diagnostics import InvalidIR, raising_errors
 from bufferize.ir.dialects import refuse_unregistered
 from bufferize.ir.hints import bytecode_hints, refuse_older_attributes, text_hints
@@ -85,6 +83,8 @@ class Source(NamedTuple):
     def checked(self) -> tuple[bytes, bytes]:
         """Return what the parser gets, and its `code_of`, which is empty for bytecode."""
         if isinstance(self.content, bytes):
+            from bufferize.ir.bytecode_limits import check_bytecode
+
             check_bytecode(self.content, self.name)
             return self.content, b""
         data = self.content.removeprefix("\ufeff").encode(errors="replace")
@@ -107,6 +107,8 @@ def _read(data: bytes, name: str, allow_unregistered: bool) -> ir.Module:
     context = new_context(allow_unregistered)
     load_hidden_dialects(context, data)
     if data.startswith(MAGIC):
+        from bufferize.ir.bytecode import read_bytecode
+
         module = read_bytecode(data, context, name)
     else:
         with raising_errors(context, name):

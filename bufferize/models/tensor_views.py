@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bufferize.emit.buffer_types import BufferTypes
 from bufferize.emit.rewriter import OpModel, Rewriter
 from bufferize.facts import OpFacts, model
-from bufferize.ir.bindings import items
+from bufferize.ir.bindings import ir, items
 from bufferize.ir.builder import Index, mixed
 from bufferize.ir.layouts import (
     cast_type,
@@ -172,24 +172,33 @@ class Reshape(_View):
         facts.ordered_view(source, op.results[0], reshapes=True)
         facts.contiguous(source)
         facts.reads(shape)
+        if _listed(shape) and op.results[0].type.shape is not None:
+            facts.add("model_takes_scalars", shape)
 
     def view_type(self, op: Op, source: MemRef) -> MemRef:
         return MemRef(op.results[0].type.shape, source.element, None, source.space)
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        source, table = rewriter.dense(op.uses[0]), rewriter.buffer(op.uses[1])
+        source, table = rewriter.dense(op.uses[0]), op.uses[1]
         type, memory = rewriter.types.of(op.results[0]), rewriter.memory
         if type.shape is None:
             # `memref.reshape` is lowered as if its shape had neither an offset nor a stride.
-            table = rewriter.dense(op.uses[1])
-            rewriter.replace(op, memory.view("memref.reshape", source, type, [table.handle]))
+            handle = rewriter.dense(table).handle
+            rewriter.replace(op, memory.view("memref.reshape", source, type, [handle]))
             return
-        sizes: list[Index] = []
-        for dim, static in enumerate(type.shape):
-            size = memory.load(table, [dim]) if static is None else static
-            if static is None and table.type.element != "index":
-                size = rewriter.build.value(
-                    "arith.index_cast", [rewriter.build.index(size)], "index"
-                )
-            sizes.append(size)
+        listed = _listed(table)
+
+        def size(dim: int) -> Index:
+            element = listed[dim] if listed else memory.load(rewriter.buffer(table), [dim])
+            if table.value.type.element == "index":
+                return element
+            return rewriter.build.value("arith.index_cast", [element], "index")
+
+        sizes = [size(dim) if static is None else static for dim, static in enumerate(type.shape)]
         rewriter.replace(op, memory.reinterpret(source, type, sizes))
+
+
+def _listed(table: Use) -> list[ir.Value]:
+    """Return the elements of `table`, if it is made of scalars."""
+    op = table.value.op
+    return op.operands() if op and op.name == "tensor.from_elements" else []

@@ -89,6 +89,8 @@ class BlockWalk:
             self._advance(index)
             self._pair(self._ops[index], op)
         elif op.name in buffers.VIEWS:
+            if index is not None and self._ops[index].name == "tensor.reshape":
+                self._advance(index)  # Only that op says that the sizes hold all the elements.
             require_layout(walk, op)
             buffers.VIEWS[op.name](walk, op)
             self._note(op)
@@ -250,7 +252,7 @@ class BlockWalk:
         table, elements = walk.buffer(op.uses[not is_load].value), tensors.table_of(walk, source)
         walk.trace.read(walk.tensor(source.uses[1].value).version, table.place)
         if is_load:
-            walk.output[op.results[0]] = walk.scalars.apply("element", elements, *walk.terms(op, 1))
+            walk.output[op.results[0]] = walk.scalars.element(elements, *walk.terms(op, 1))
         else:
             buffers.reshaped(walk, op, elements)
 

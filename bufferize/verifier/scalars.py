@@ -30,6 +30,7 @@ _FOLDED: dict[str, Callable[..., int]] = {
 }
 _DIVIDES = re.compile(r"(?:arith|index)\.(?:(?:ceil|floor)?div|rem)[su]")
 _EQUALS = "arith.cmpi", (("predicate", "0 : i64"),), 0, "i1"
+_INDEX_CAST = "arith.index_cast", (), 0, "index"
 _SELECT = "arith.select", (), 0, "index"
 QUOTIENT = "arith.divui", (), 0, "index"
 _UNSTATED = ("operandSegmentSizes", "resultSegmentSizes")
@@ -57,6 +58,8 @@ class Scalars:
         self.may_trap = False
         self.clamps: dict[Term, Term] = {}
         """The larger of each term and 0, where that has been computed."""
+        self.listed: dict[Term, Sequence[Term]] = {}
+        """The elements of each vector of scalars that has them spelt out, by its `named` term."""
 
     def apply(self, op: Hashable, *operands: Term) -> Term:
         """Return the one term for `op` of `operands`."""
@@ -65,6 +68,17 @@ class Scalars:
     def named(self, version: Version) -> Term:
         """Return the one term for all elements of `version`."""
         return self._symbols.setdefault(version, Symbol(version.born)).term
+
+    def element(self, table: Term, index: Term) -> Term:
+        """Return an element of the `named` tensor `table`."""
+        known = self.listed.get(table, ())
+        if isinstance(index, int) and 0 <= index < len(known):
+            return known[index]
+        return self.apply("element", table, index)
+
+    def as_index(self, integer: Term) -> Term:
+        """Return what `arith.index_cast` makes of `integer`."""
+        return integer if _is_small(integer) else self.apply(_INDEX_CAST, integer)
 
     def _symbol(self, op: Hashable, operands: Sequence[Term]) -> Symbol:
         key = op, *operands
@@ -130,8 +144,8 @@ class Scalars:
             return [self.clamp(operands[1])]
         if is_index and name in ("arith.minsi", "arith.maxsi"):
             return [self.extreme("min" in name, operands)]
-        if is_index and name == "arith.index_cast" and _is_small(operands[0]):
-            return [operands[0]]
+        if is_index and name == "arith.index_cast":
+            return [self.as_index(operands[0])]
         if name == "arith.select" and operands[1] == operands[2]:
             return [operands[1]]
         key = name, self.attributes(op)

@@ -50,9 +50,9 @@ def read_sizes(walk: Walk, table: Term, type: str, static: tuple[int | None, ...
     """Return the shape that a `reshape` reads from `table`, whose elements have `type`."""
     if static is None:
         return walk.scalars.apply("shape", table)
-    sizes = [walk.scalars.apply("element", table, dim) for dim in range(len(static))]
+    sizes = [walk.scalars.element(table, dim) for dim in range(len(static))]
     if type != "index":
-        sizes = [walk.scalars.apply(("arith.index_cast", (), 0, "index"), n) for n in sizes]
+        sizes = list(map(walk.scalars.as_index, sizes))
     return walk.scalars.cast(tuple(sizes), static)
 
 

@@ -167,10 +167,12 @@ def _fill(walk: Walk, op: Op) -> None:
 
 @_means(CLOSES, "tensor.from_elements")
 def _from_elements(walk: Walk, op: Op) -> None:
-    shape = op.results[0].static_shape
-    indices = zip(combinations(*map(range, shape)), walk.terms(op), strict=True)
+    shape, elements = op.results[0].static_shape, walk.terms(op)
+    indices = zip(combinations(*map(range, shape)), elements, strict=True)
     pieces = [(cut(shape, at, [1] * len(at)), _uniform(walk, x)) for at, x in indices]
-    _gives(walk, op, _assembled(walk, pieces), shape)
+    version = _assembled(walk, pieces)
+    walk.scalars.listed[walk.scalars.named(version)] = elements
+    _gives(walk, op, version, shape)
 
 
 @_means(CLOSES, "tensor.concat")

@@ -1,7 +1,12 @@
-"""A fill is made early, or again, where that saves a copy."""
+"""A fill is made early, or again, where that saves a copy. Some values need no buffer."""
 
+import numpy as np
 import pytest
-from storage_support import H, check, program
+from storage_support import H, T, check, program
+from support.core import Compiled, digest, with_calls
+from support.execution import execute
+
+from bufferize import OpFilter
 
 pytestmark = pytest.mark.mlir
 
@@ -48,3 +53,38 @@ def test_a_splat_that_a_vector_writes_whole_is_a_fill(vector, mask, cost, rest):
       %b = tensor.insert %k2 into %z[%c1] : $T
       return %a, %b : $T, $T"""
     check(program("", body), cost, ([], [[1, 7, *rest], [7, 2, *rest]]))
+
+
+RESHAPE = "%r = tensor.reshape %a(%sizes) : ($T, tensor<2xi32>) -> tensor<?x?xi32>"
+LISTED = "%sizes = tensor.from_elements %k1, %k4 : tensor<2xi32>"
+
+
+@pytest.mark.parametrize(
+    ("sizes", "other", "allocations", "value"),
+    [
+        (LISTED, "%a[%c1] : $T", 1, 4),
+        (LISTED, "%sizes[%c0] : tensor<2xi32>", 2, 1),
+        ("%sizes = tensor.insert %k4 into %h[%c1] : $H", "%a[%c1] : $T", 1, 4),
+    ],
+)
+def test_sizes_that_are_listed_only_for_a_reshape_get_no_buffer(sizes, other, allocations, value):
+    body = f"""%a = add %t, %t : $T
+      {sizes}
+      {RESHAPE}
+      %x = tensor.extract {other}
+      return %r, %x : tensor<?x?xi32>, i32"""
+    call = [T, np.array([1, 9])], [[[2, 4, 6, 8]], value]
+    check(program("%t: $T, %h: $H", body), (0, allocations), call)
+
+
+def test_listed_sizes_keep_their_buffer_for_a_reshape_that_stays_on_tensors():
+    body = f"""%a = add %t, %t : $T
+      {LISTED}
+      {RESHAPE}
+      return %r : tensor<?x?xi32>"""
+    results = [[[2, 4, 6, 8]]]
+    source = with_calls(program("%t: $T", body), [([T], results)])
+    op_filter = OpFilter().deny_operation("tensor.reshape")
+    first = Compiled(source, allow_unknown_ops=True, op_filter=op_filter, verify=False)
+    assert not first.rows("value_unbuffered") & {"%sizes"}
+    assert execute(Compiled(first.text, verify=False).text)["main_0"][0] == digest(results)

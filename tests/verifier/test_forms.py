@@ -178,6 +178,20 @@ PAD = Pair(
     }""",
 )
 
+LISTED = Pair(
+    """func.func @f(%t: $?, %m: i64, %n: i64) -> $?x? {
+      %sizes = tensor.from_elements %m, %n : tensor<2xi64>
+      %r = tensor.reshape %t(%sizes) : ($?, tensor<2xi64>) -> $?x?
+      return %r : $?x?
+    }""",
+    """func.func @f(%t: &?, %m: i64, %n: i64) -> &?x? {
+      %rows = arith.index_cast %m : i64 to index
+      %width = arith.index_cast %n : i64 to index
+      %r = memref.reinterpret_cast %t to SIZES : &? to &?x?
+      return %r : &?x?
+    }""".replace("SIZES", "offset: [0], sizes: [%rows, %width], strides: [%width, 1]"),
+)
+
 RESHAPED = Pair(
     """func.func @f(%t: $2x2, %into: $8, %i: index) -> $8 {
       %e = tensor.empty() : $2x2
@@ -289,6 +303,7 @@ FORMS = {
     "sizes that must be equal": (EQUAL, EQUAL.changed("%b[%m, 0]", "%b[%n, 0]"), "overwritten"),
     "a dynamic pad": (PAD, PAD.changed("%b[%end]", "%b[%n]"), "overwritten"),
     "an inverse reshape": (RESHAPED, RESHAPED.changed("%into[%i]", "%into[%c0]"), "overwritten"),
+    "listed sizes": (LISTED, LISTED.changed("cast %m", "cast %n"), "differs"),
     "both arms": (ARMS, ARMS.without("linalg.fill"), "no-contents"),
     "a global in place": (GLOBAL, GLOBAL.both("extract %new", "extract %old"), "overwritten"),
     "a global that is not stored": (GLOBAL, GLOBAL.both("@g = %new", "@g = %old"), "overwritten"),

@@ -12,11 +12,9 @@ from typing import TYPE_CHECKING
 
 from bufferize.cli.opt import flags
 from bufferize.cli.opt.arguments import Arguments
-from bufferize.cli.opt.handover import STDIN, Input, file_with, hand_over
 from bufferize.cli.opt.instruments import Instruments
 from bufferize.cli.opt.pipeline import Step, pipeline_flags
 from bufferize.cli.opt.tool import Tools
-from bufferize.cli.opt.tool_messages import Messages
 from bufferize.errors import BufferizeError
 from bufferize.ir.diagnostics import Diagnostic, InvalidIR
 from bufferize.ir.exchange import generic_text, read_generic, revealed
@@ -27,6 +25,7 @@ from bufferize.support import progress
 from bufferize.support.patterns import lazy
 
 if TYPE_CHECKING:
+    from bufferize.cli.opt.tool_messages import Messages
     from bufferize.memory import Plan
 
 _GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
@@ -155,6 +154,8 @@ class Unit:
 
     def _launch(self, output: Sequence[str]) -> bytes:
         """Run the waiting passes, if there are any, and return the result."""
+        from bufferize.cli.opt.handover import STDIN, Input, file_with, hand_over
+
         tool, name = self.tools.found, self.source.name
         assert tool is not None
         steps, self._waiting = self._waiting, ()

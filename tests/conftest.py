@@ -14,6 +14,8 @@ from support.commands import BOUNDARIES, CONFLICT, Cli, Outcome
 from support.opt import NO_TOOL, peer_flag
 
 from bufferize.cli.main import main
+from bufferize.datalog import isolation
+from bufferize.support.memory_file import written_by
 
 
 class Need(NamedTuple):
@@ -71,6 +73,17 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
     if os.environ.get("BUFFERIZE_REQUIRE_TOOLS") == "1" and any(n.required for n in missing):
         pytest.fail(f"BUFFERIZE_REQUIRE_TOOLS=1, and this test {reason}", pytrace=False)
     pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def _small_work_without_a_fork(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch):
+    """Ground as `bufferize-opt` does. To fork a test process each time is a fifth of the suite."""
+
+    def capture(work: isolation.Work, is_small: bool) -> bytes:
+        return (is_small and written_by(work)) or isolation.capture(work)
+
+    if request.path.parent.name not in ("api", "datalog"):
+        monkeypatch.setattr("bufferize.datalog.clingo_engine.capture", capture)
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from support.execution import execute
 from tools.fuzz import campaign, judges
 from tools.fuzz.__main__ import main
 from tools.fuzz.cases import reduced_case
+from tools.fuzz.damage import Damage, random_damage
 from tools.fuzz.judges import Fault, Sample
 from tools.fuzz.settings import Setting
 from tools.fuzz.trial import faults_of, samples_of
@@ -60,15 +61,31 @@ def test_low_caps_reach_the_rules():
     assert Setting("ops", low_caps=True).compile(text).text() != PLAIN.compile(text).text()
 
 
-def test_a_damaged_output_is_a_fault_only_if_it_is_proved_and_runs_wrong(monkeypatch):
+def stores_twice(name):
     body = f"""{ALLOC}memref.store %k1, %m[%c0] : memref<4xi32>
       memref.store %k7, %m[%c0] : memref<4xi32>
       %x = memref.load %m[%c0] : memref<4xi32>
       return %x : i32"""
-    setting, samples = Setting("ops", damages=3), [Sample("main", function("", body, "main"), 7)]
+    return Sample(name, function("", body, name), 7)
+
+
+def test_a_damaged_output_is_a_fault_only_if_it_is_proved_and_runs_wrong(monkeypatch):
+    setting, samples = Setting("ops", damages=3), [stores_twice("main")]
     assert faults_of(setting, samples) == {}
     monkeypatch.setattr(judges, "verify_modules", lambda *_: [])
     assert faults_of(setting, samples)["main"].kind == "wrong proofs"
+
+
+def test_damage_that_leaves_invalid_ir_does_not_spare_the_other_programs(monkeypatch):
+    def damage(functions, random):
+        if "main_1" not in str(functions[0].attributes["sym_name"]):
+            return random_damage(functions, random)
+        return Damage("without its return", functions[0].regions[0].blocks[0].operations[-1].erase)
+
+    monkeypatch.setattr(judges, "random_damage", damage)
+    monkeypatch.setattr(judges, "verify_modules", lambda *_: [])
+    faults = faults_of(Setting("ops", damages=3), [stores_twice("main"), stores_twice("main_1")])
+    assert {name: fault.kind for name, fault in faults.items()} == {"main": "wrong proofs"}
 
 
 def dislikes_loops(batch):

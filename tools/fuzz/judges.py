@@ -114,8 +114,11 @@ def by_damaging(batch: Batch) -> dict[str, Fault]:
 
 
 def _damaged(batch: Batch, names: Iterable[str], attempt: int) -> tuple[Batch, dict[str, str]]:
-    """Return a copy with one change to each of these programs, and what the changes are."""
-    output, changes = batch.output.clone(), {}
+    """Return a copy with one change to each of these programs, and what the changes are.
+
+    A program whose change would leave invalid IR stays as it is.
+    """
+    output, changes, invalid = batch.output.clone(), {}, set()
     for name in set(names):
         functions = [
             op
@@ -125,10 +128,13 @@ def _damaged(batch: Batch, names: Iterable[str], attempt: int) -> tuple[Batch, d
         if damage := random_damage(functions, Random(f"{name} {attempt}")):
             damage.apply()
             changes[name] = damage.text
-    try:
-        output.verify()
-    except BufferizeError:
-        return batch, {}
+            try:
+                for function in functions:
+                    Module(function, output.name).verify()
+            except BufferizeError:
+                invalid.add(name)
+    if invalid:
+        return _damaged(batch, changes.keys() - invalid, attempt)
     return replace(batch, output=output), changes
 
 

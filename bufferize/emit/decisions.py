@@ -11,7 +11,7 @@ _NAMES = """
     use_relayed use_allocates use_refilled value_unbuffered value_snapshot transpose_viewed
     broadcast_delayed copy there_unless return_turn wish guest_place place_view site_takes
     branch_shared rotation lifetime site_kind first_escapes hoistable site_fresh saved_early
-    concat_rejoins site_destination
+    concat_rejoins site_destination free_replaced
 """
 EMITTER_READS = _NAMES.split()
 
@@ -47,6 +47,7 @@ class Decisions:
         self.op_rejected = dict(typed(rows["op_rejected"], tuple[int, str]))
         self.write_impossible = ids("write_impossible")
         self.in_place = ids("in_place")
+        self.free_replaced = ids("free_replaced")
         self.use_stays_writable = ids("use_stays_writable")
         self.use_substituted = pairs(rows["use_substituted"])
         self.use_relayed = ids("use_relayed")

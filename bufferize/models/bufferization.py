@@ -67,8 +67,9 @@ class DeallocTensor(OpModel):
         facts.add("model_pinned", op.uses[0])
 
     def rewrite(self, op: Op, rewriter: Rewriter) -> None:
-        if op.uses[0].id in rewriter.decisions.in_place:
-            rewriter.memory.free(rewriter.buffer(op.uses[0]))
+        use, decisions = op.uses[0], rewriter.decisions
+        if use.id in decisions.in_place and use.id not in decisions.free_replaced:
+            rewriter.memory.free(rewriter.buffer(use))
         rewriter.erase(op)
 
 

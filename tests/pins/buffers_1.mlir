@@ -29,7 +29,7 @@ func.func @f(%a: tensor<4xi32>, %b: i1) -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1060 in analysis, 583 in storage
+// Rows at most: 1060 in analysis, 397 in storage
 // last_write: %a, %f#0, %f#1, %h, %j, %l#0, %l#1, %l#2, %l#3, %l#4, %l#5 -> %a; %e -> %e;
 //     %f#0, %f#1, %h, %j, %l#0, %l#1, %l#2, %l#3, %l#4, %l#5, %m -> %m;
 //     %f#1, %j, %l#1, %l#2, %n -> %n; %o, %s, %t -> %o
@@ -50,65 +50,11 @@ func.func @f(%a: tensor<4xi32>, %b: i1) -> tensor<4xi32> {
 // use_initialized: %f#0 in %o
 // use_allocates: %f#0 in %o
 // site_fresh: %m
-// wish: %m in yield 1 as 0, "arm", %l#0; %n in yield 1, "arm", %l#1; %h in yield 1, "arm", %l#2;
-//     %m in yield 1 as 3, "arm", %l#3; %m in yield 1 as 4, "arm", %l#4;
-//     %m in yield 1 as 5, "arm", %l#5; %h in yield 2 as 0, "arm", %l#0;
-//     %h in yield 2 as 1, "arm", %l#1; %j in yield 2, "arm", %l#2; %a in yield 2 as 3, "arm", %l#3;
-//     %h in yield 2 as 4, "arm", %l#4; %a in yield 2 as 5, "arm", %l#5;
-//     %l#5 in yield 3, "yield", %a in %f#0 as 3; %l#1 in yield 3, "yield", %a in %f#0 as 4;
-//     %t in global_store, "target", 0
-// guest: %m in yield 1 as 0, yield 1, end of yield 1, %m, %m;
-//     %n in yield 1, yield 1, end of yield 1, %n, %n;
-//     %h in yield 1, yield 1, end of yield 1, %h, %h;
-//     %m in yield 1 as 3, yield 1, end of yield 1, %m, %m;
-//     %m in yield 1 as 4, yield 1, end of yield 1, %m, %m;
-//     %m in yield 1 as 5, yield 1, end of yield 1, %m, %m;
-//     %h in yield 2 as 0, yield 2, end of yield 2, %h, %h;
-//     %h in yield 2 as 1, yield 2, end of yield 2, %h, %h;
-//     %j in yield 2, yield 2, end of yield 2, %j, %j;
-//     %a in yield 2 as 3, yield 2, end of yield 2, %a, %a;
-//     %h in yield 2 as 4, yield 2, end of yield 2, %h, %h;
-//     %a in yield 2 as 5, yield 2, end of yield 2, %a, %a;
-//     %l#5 in yield 3, yield 3, end of yield 3, %l#5, %l#5;
-//     %l#1 in yield 3, yield 3, end of yield 3, %l#1, %l#1;
-//     %t in global_store, global_store, end of global_store, %t, %f#0 in %o
-// blocked: %m in yield 1 as 0, "escapes", %m in yield 1 as 3;
-//     %m in yield 1 as 0, "escapes", %m in yield 1 as 4;
-//     %m in yield 1 as 0, "escapes", %m in yield 1 as 5; %m in yield 1 as 0, "fresh", %m;
-//     %n in yield 1, "existing", %n; %h in yield 1, "escapes", %h in yield 2 as 1;
-//     %h in yield 1, "existing", %h; %m in yield 1 as 3, "escapes", %m in yield 1 as 0;
-//     %m in yield 1 as 3, "escapes", %m in yield 1 as 4;
-//     %m in yield 1 as 3, "escapes", %m in yield 1 as 5; %m in yield 1 as 3, "fresh", %m;
-//     %m in yield 1 as 4, "escapes", %m in yield 1 as 0;
-//     %m in yield 1 as 4, "escapes", %m in yield 1 as 3;
-//     %m in yield 1 as 4, "escapes", %m in yield 1 as 5; %m in yield 1 as 4, "fresh", %m;
-//     %m in yield 1 as 5, "escapes", %m in yield 1 as 0;
-//     %m in yield 1 as 5, "escapes", %m in yield 1 as 3;
-//     %m in yield 1 as 5, "escapes", %m in yield 1 as 4; %m in yield 1 as 5, "fresh", %m;
-//     %h in yield 2 as 0, "escapes", %h in yield 1;
-//     %h in yield 2 as 0, "escapes", %h in yield 2 as 1; %h in yield 2 as 0, "existing", %h;
-//     %h in yield 2 as 0, "space", %h; %h in yield 2 as 1, "escapes", %h in yield 1;
-//     %h in yield 2 as 1, "existing", %h; %j in yield 2, "existing", %j;
-//     %a in yield 2 as 3, "escapes", %h in yield 1;
-//     %a in yield 2 as 3, "escapes", %h in yield 2 as 1;
-//     %a in yield 2 as 3, "escapes", %j in yield 2; %a in yield 2 as 3, "existing", %a;
-//     %a in yield 2 as 3, "returned", %f#1 in return; %a in yield 2 as 3, "space", %a;
-//     %h in yield 2 as 4, "escapes", %h in yield 1;
-//     %h in yield 2 as 4, "escapes", %h in yield 2 as 1; %h in yield 2 as 4, "existing", %h;
-//     %h in yield 2 as 4, "space", %h; %a in yield 2 as 5, "escapes", %h in yield 1;
-//     %a in yield 2 as 5, "escapes", %h in yield 2 as 1;
-//     %a in yield 2 as 5, "escapes", %j in yield 2; %a in yield 2 as 5, "existing", %a;
-//     %a in yield 2 as 5, "returned", %f#1 in return; %a in yield 2 as 5, "space", %a;
-//     %l#5 in yield 3, "carried", %a in %f#0 as 3; %l#5 in yield 3, "space", %l#5;
-//     %l#1 in yield 3, "carried", %a in %f#0 as 4; %l#1 in yield 3, "unsure", %l#1;
-//     %t in global_store, "busy", %e in %o
-// branch_shared: %l#0, %l#3, %l#4, %l#5 -> "1 : i64"
+// wish: %t in global_store, "target", 0
+// guest: %t in global_store, global_store, end of global_store, %t, %f#0 in %o
+// blocked: %t in global_store, "space", %f#0 in %o
 // use_copied: %f#0 in %o
-// copy: %e in %m, %m in yield 1 as 0, %m in yield 1 as 3, %m in yield 1 as 4, %m in yield 1 as 5,
-//     %h in yield 2 as 0, %a in yield 2 as 3, %h in yield 2 as 4, %a in yield 2 as 5,
-//     %t in global_store -> "move"; %f#0 in %o -> "operand"
-// first_escapes: %l#5
-// lifetime: %l#0, block 0 of op %f#0, op %l#0, %l#0; %l#3, block 0 of op %f#0, op %l#0, %l#3;
-//     %l#4, block 0 of op %f#0, op %l#0, %l#4; %l#5, block 0 of op %f#0, op %l#0, %l#5 in yield 3;
-//     %m, block 0 of op %l#0, op %m, %m in yield 1 as 5;
+// copy: %e in %m, %t in global_store -> "move"; %f#0 in %o -> "operand"
+// first_escapes: %m
+// lifetime: %m, block 0 of op %l#0, op %m, %m in yield 1 as 5;
 //     %f#0 in %o, block 0 of func, op %o, %t in global_store

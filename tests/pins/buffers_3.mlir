@@ -30,7 +30,7 @@ func.func @f(%a: tensor<?xi32>, %b: tensor<4xi32> {bufferization.buffer_layout =
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1052 in analysis, 386 in storage
+// Rows at most: 1052 in analysis, 429 in storage
 // last_write: %a, %o#0, %r -> %a; %b -> %b; %d, %w#0, %w#1, %y, %z -> %d; %e -> %e;
 //     %f, %w#0, %w#1, %y, %z -> %f; %g#0, %o#2, %t -> %g#0; %g#1, %o#2, %t -> %g#1; %j -> %j;
 //     %l, %m -> %l; %n -> %n; %o#0, %r, %u -> %u

@@ -26,7 +26,7 @@ func.func @f(%l: tensor<4xi32>, %m: tensor<8xi32>) -> (tensor<4xi32>, tensor<32x
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 455 in analysis, 392 in storage
+// Rows at most: 455 in analysis, 406 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %l, %n, %o -> %l; %m -> %m; %q#0 -> %q#0; %q#1 -> %q#1; %r -> %r; %s -> %s; %t -> %t
 // raw_conflict: %q#1, %o in %s, %q#1 in return 3; %q#1, %n in %s, %q#1 in return 3

@@ -28,7 +28,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<8xi32>) -> (tensor<4xi32>, tensor<4xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1025 in analysis, 449 in storage
+// Rows at most: 1025 in analysis, 450 in storage
 // last_write: %a -> %a; %b, %d#0, %d#1, %d#2, %f, %g, %h -> %b; %d#0, %d#1, %f, %g, %j -> %j;
 //     %m, %n, %q -> %m; %o, %u, %w -> %o; %r -> %r; %s -> %s; %t -> %t; %u, %w, %x -> %x
 // raw_conflict: %a, %a in %o as 2, %a in %s; %a, %a in %o as 2, %a in %t; %a, %a in %s, %a in %t;

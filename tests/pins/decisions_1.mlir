@@ -33,7 +33,7 @@ func.func @f(%l: index, %m: tensor<2x2xi32>, %n: tensor<4xi32>) -> (tensor<2xi32
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1340 in analysis, 372 in storage
+// Rows at most: 1340 in analysis, 376 in storage
 // last_write: %a, %b#0, %b#1, %b#2, %b#3, %e, %f, %g, %h -> %a; %j -> %j; %m, %q, %s, %z -> %m;
 //     %n, %o -> %n; %r#0, %t#0, %v -> %r#0; %r#1, %t#0, %t#1, %t#2, %v, %w, %x -> %r#1; %y -> %y;
 //     %a2 -> %a2; %b2 -> %b2

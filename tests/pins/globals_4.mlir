@@ -27,7 +27,7 @@ func.func @f(%e: tensor<2x2xi32>) -> (tensor<2xi32>, tensor<8xi32>) {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 221 in analysis, 157 in storage
+// Rows at most: 221 in analysis, 158 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g, %j, %l -> %g; %h, %m -> %h;
 //     %n -> %n; %o -> %o
 // copy_reason: %n in %o -> "read-only"

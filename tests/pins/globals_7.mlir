@@ -31,7 +31,7 @@ func.func @f(%b: tensor<4xi32>, %d: tensor<4xi32>) -> (tensor<5xi32>, tensor<4xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 603 in analysis, 390 in storage
+// Rows at most: 603 in analysis, 410 in storage
 // last_write: %a -> %a; %b, %f, %o -> %b; %d, %q -> %d; %g -> %g; %h, %t -> %h; %l -> %l; %m -> %m;
 //     %n -> %n; %r, %t -> %r; %s -> %s; %u -> %u
 // raw_conflict: %d, %d in %h, %q in %u; %d, %d in %s, %q in %u

@@ -32,7 +32,7 @@ func.func @f(%a: tensor<1xi32>, %b: tensor<4xi32>, %d: tensor<4xi32>, %e: tensor
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1476 in analysis, 468 in storage
+// Rows at most: 1476 in analysis, 478 in storage
 // last_write: %a -> %a; %b, %t#2, %x -> %b; %d, %q, %v, %w -> %d; %e -> %e; %f -> %f;
 //     %g, %n#0, %q, %r -> %g; %h#0 -> %h#0; %h#1 -> %h#1; %l -> %l; %m -> %m;
 //     %n#0, %n#1, %q, %r, %s, %t#1, %t#3, %w, %y -> %s; %t#0, %v, %z -> %z; %a2#0 -> %a2#0;

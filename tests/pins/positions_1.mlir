@@ -24,7 +24,7 @@ func.func @f(%a: i1, %b: tensor<8xi32>, %d: tensor<4xi32>, %e: tensor<4xi32>) ->
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 360 in analysis, 160 in storage
+// Rows at most: 360 in analysis, 163 in storage
 // last_write: %b, %f, %g, %h, %n#1 -> %b; %d, %n#0 -> %d; %e, %n#0 -> %e; %r -> %r
 // use_exposes: %n#0 in to_buffer
 // in_place: %b in %f; %b in %g; %f in %h; %d in yield 1; %h in yield 1; %e in yield 2;

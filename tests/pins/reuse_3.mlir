@@ -28,7 +28,7 @@ func.func @f(%a: tensor<?x2xi32>, %b: index, %d: tensor<1x2xi32>, %e: tensor<4xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1050 in analysis, 475 in storage
+// Rows at most: 1050 in analysis, 513 in storage
 // last_write: %a, %j, %m -> %a; %d -> %d; %e, %o#0, %o#1, %o#3, %r, %s, %t, %u -> %e;
 //     %f, %w, %y -> %f; %g, %h -> %g; %j, %m, %n -> %n; %o#2, %t, %v -> %v; %w, %y, %a2 -> %a2;
 //     %z -> %z; %b2 -> %b2
@@ -58,7 +58,7 @@ func.func @f(%a: tensor<?x2xi32>, %b: index, %d: tensor<1x2xi32>, %e: tensor<4xi
 //     %t in %v as 0, "existing", %t; %a in %b2, "existing", %a;
 //     %a in %b2, "returned", %j in return; %a in %b2, "returned", %a in return;
 //     %d in %b2, "existing", %d; %a2 in yield 3, "fresh", %a2; %a2 in yield 3, "space", %a2;
-//     %w in return, "existing", %f; %w in return, "unsure", %w
+//     %w in return, "existing", %f; %w in return, "space", %f; %w in return, "unsure", %w
 // use_copied: %e in %o#0 as 5
 // copy: %m in %n, %d in %n, %y in %z, %z in %a2, %a in %b2, %d in %b2, %w in return -> "move";
 //     %e in %o#0 as 5 -> "operand"

@@ -27,7 +27,7 @@ func.func @f(%e: tensor<4xi32>) -> (tensor<5xi32>, tensor<2x4xi32>) {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 268 in analysis, 76 in storage
+// Rows at most: 268 in analysis, 77 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %m -> %m; %n -> %n
 // use_unanalyzed: %b in %d; %g in %j

@@ -25,7 +25,7 @@ func.func @f(%a: tensor<8xi32>, %b: index, %d: tensor<4xi32>, %e: tensor<4xi32> 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 501 in analysis, 370 in storage
+// Rows at most: 501 in analysis, 371 in storage
 // last_write: %a -> %a; %d, %h, %j -> %d; %e -> %e; %f -> %f; %g -> %g; %l -> %l; %n -> %n;
 //     %o -> %o; %q -> %q; %r -> %r; %s -> %s; %u -> %u; %y -> %y; %z -> %z
 // use_exposes: %a in to_buffer

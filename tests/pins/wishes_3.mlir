@@ -27,7 +27,7 @@ func.func @f(%a: tensor<2xi32>, %b: i1, %d: tensor<4xi32>) -> (tensor<2x2xi32>, 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 436 in analysis, 244 in storage
+// Rows at most: 436 in analysis, 257 in storage
 // last_write: %a -> %a; %d -> %d; %e, %g -> %e; %f -> %f; %h, %r -> %h; %j, %l -> %l; %m -> %m;
 //     %n -> %n
 // raw_conflict: %e, %e in %l, %g in %m; %e, %j in %m, %g in %m

@@ -2,6 +2,7 @@
 
 import pytest
 from storage_support import DONOR, H, T, check, program
+from support.core import Compiled
 
 pytestmark = pytest.mark.mlir
 NEW = "bufferization.alloc_tensor() {memory_space = 1 : i64}"
@@ -70,3 +71,44 @@ def test_a_given_up_argument_is_taken_only_within_its_memory_space(destination, 
       %y = tensor.extract %r[%c1] : $T
       return %x, %y : i32, i32"""
     check(program(f"%t: $T {DONOR}", body), cost, ([T], [7, 4]))
+
+
+def test_a_copy_of_a_join_of_two_spaces_does_not_take_the_buffer_of_either():
+    body = f"""{SEVENS}
+      %ones = arith.constant dense<[1, 2, 1, 2]> : $T
+      %j = scf.if %p -> $T {{
+        %a = tensor.insert %k1 into %z[%c0] : $T
+        scf.yield %a : $T
+      }} else {{
+        scf.yield %ones : $T
+      }}
+      %dead = tensor.insert %k2 into %z[%c1] : $T
+      %x = tensor.extract %dead[%c1] : $T
+      %own = tensor.insert %x into %j[%c3] : $T
+      %y = tensor.extract %own[%c0] : $T
+      %w = tensor.extract %z[%c3] : $T
+      return %x, %y, %w : i32, i32, i32"""
+    result = Compiled(program("%p: i1", body))
+    result.gives(([1], [2, 1, 7]), ([0], [2, 1, 7]), modes=[{}])
+    assert "%j" not in dict(result.rows("value_space"))
+
+
+def test_what_a_while_loop_starts_with_keeps_its_space():
+    body = f"""{SEVENS}
+      %r = scf.while (%a = %z) : ($T) -> $T {{
+        %b = tensor.insert %k1 into %a[%c0] : $T
+        %y = tensor.extract %b[%c0] : $T
+        %old = tensor.extract %a[%c0] : $T
+        %twice = add %t, %t : $T
+        %x = tensor.extract %twice[%c0] : $T
+        %again = arith.cmpi ugt, %y, %x : i32
+        scf.condition(%again) %t : $T
+      }} do {{
+      ^bb0(%c: $T):
+        scf.yield %z : $T
+      }}
+      %x = tensor.extract %r[%c3] : $T
+      return %x : i32"""
+    result = Compiled(program("%t: $T", body))
+    result.gives(([T], [4]), modes=[{}])
+    assert ("%a", "1 : i64") in result.rows("value_space")

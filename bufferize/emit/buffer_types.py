@@ -174,6 +174,11 @@ class BufferTypes:
     def _fresh(self, value: Value) -> MemRef:
         return self.converter.fresh(value.tensor, value.op or value.block.region.op)
 
+    def _guess(self, op: Op, value: Value) -> MemRef:
+        """Start a circle of types: an endless recursion, or a host that is like its own guest."""
+        space = self.decisions.value_space.get(value.id)
+        return self.converter.in_space(value.tensor, space, op) if space else self._fresh(value)
+
     def _solve(self, pending: list[int]) -> None:
         unsettled, queued = pending[::-1], set(pending)
         while pending or unsettled:
@@ -183,8 +188,7 @@ class BufferTypes:
                 continue
             queued.discard(value.id)
             op = value.op or value.block.region.op
-            # What nothing reaches, such as the result of an endless recursion, may have any type.
-            type = self._fresh(value) if is_stuck else self._infer(op, value)
+            type = self._guess(op, value) if is_stuck else self._infer(op, value)
             if type is not None and type != self._types.get(value):
                 self._types[value] = type
                 for reader in self._readers[value] - queued:

@@ -11,7 +11,7 @@ _NAMES = """
     use_relayed use_allocates use_refilled value_unbuffered value_snapshot transpose_viewed
     broadcast_delayed copy there_unless return_turn wish guest_place place_view site_takes
     branch_shared rotation lifetime site_kind first_escapes hoistable site_fresh saved_early
-    concat_rejoins site_destination free_replaced
+    concat_rejoins site_destination free_replaced value_space
 """
 EMITTER_READS = _NAMES.split()
 
@@ -72,5 +72,6 @@ class Decisions:
         self.place_view = pairs(rows["place_view"])
         self.site_takes = pairs(rows["site_takes"])
         self.branch_shared = dict(typed(rows["branch_shared"], tuple[int, str]))
+        self.value_space = dict(typed(rows["value_space"], tuple[int, str]))
         rotations = typed(rows["rotation"], tuple[int, str, int, int])
         self.rotation = {row[0]: Rotation(*row[1:]) for row in rotations}

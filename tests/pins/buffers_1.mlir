@@ -29,7 +29,7 @@ func.func @f(%a: tensor<4xi32>, %b: i1) -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1060 in analysis, 397 in storage
+// Rows at most: 1060 in analysis, 384 in storage
 // last_write: %a, %f#0, %f#1, %h, %j, %l#0, %l#1, %l#2, %l#3, %l#4, %l#5 -> %a; %e -> %e;
 //     %f#0, %f#1, %h, %j, %l#0, %l#1, %l#2, %l#3, %l#4, %l#5, %m -> %m;
 //     %f#1, %j, %l#1, %l#2, %n -> %n; %o, %s, %t -> %o
@@ -50,6 +50,7 @@ func.func @f(%a: tensor<4xi32>, %b: i1) -> tensor<4xi32> {
 // use_initialized: %f#0 in %o
 // use_allocates: %f#0 in %o
 // site_fresh: %m
+// value_space: %a, %e, %n -> ""; %m -> "1 : i64"
 // wish: %t in global_store, "target", 0
 // guest: %t in global_store, global_store, end of global_store, %t, %f#0 in %o
 // blocked: %t in global_store, "space", %f#0 in %o

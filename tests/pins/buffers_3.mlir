@@ -30,7 +30,7 @@ func.func @f(%a: tensor<?xi32>, %b: tensor<4xi32> {bufferization.buffer_layout =
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1052 in analysis, 429 in storage
+// Rows at most: 1052 in analysis, 423 in storage
 // last_write: %a, %o#0, %r -> %a; %b -> %b; %d, %w#0, %w#1, %y, %z -> %d; %e -> %e;
 //     %f, %w#0, %w#1, %y, %z -> %f; %g#0, %o#2, %t -> %g#0; %g#1, %o#2, %t -> %g#1; %j -> %j;
 //     %l, %m -> %l; %n -> %n; %o#0, %r, %u -> %u
@@ -52,6 +52,7 @@ func.func @f(%a: tensor<?xi32>, %b: tensor<4xi32> {bufferization.buffer_layout =
 //     %j in parallel_insert_slice -> op %g#0
 // use_allocates: %m in %n as 2; %a in %u
 // site_fresh: %f
+// value_space: %a, %b, %d, %e, %o#0, %r, %u -> ""; %f -> "1 : i64"
 // wish: %u in yield 1, "yield", %a in %o#0; %y in global_store, "target", 0;
 //     %o#2 in return, "target", %b
 // guest: %u in yield 1, yield 1, end of yield 1, %u, %a in %u;

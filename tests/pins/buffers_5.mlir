@@ -44,6 +44,7 @@ func.func @f(%l: tensor<4xi32>, %m: tensor<8xi32>) -> (tensor<4xi32>, tensor<32x
 // use_initialized: %o in %s; %n in %s
 // use_allocates: %o in %s; %n in %s
 // site_fresh: %j
+// value_space: %a, %b, %d, %e, %f, %g, %h, %l, %m, %n, %o, %r, %t -> ""; %j -> "1 : i64"
 // wish: %e in %f, "move", %b in %f; %f in %g, "embed", %g; %d in %g, "embed", %g;
 //     %m in %r as 0, "embed", %r; %m in %r as 1, "embed", %r; %m in %t as 0, "embed", %t;
 //     %m in %t as 1, "embed", %t; %r in %t, "embed", %t; %s in return 3, "target", 0;

@@ -23,7 +23,7 @@ func.func @f(%a: tensor<8xi32>, %b: tensor<4xi32>, %d: tensor<4xi32> {bufferizat
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 2422 in analysis, 688 in storage
+// Rows at most: 2422 in analysis, 669 in storage
 // last_write: %a, %s#0, %s#1, %s#2, %u, %v, %w -> %a;
 //     %b, %f, %h#2, %h#3, %n, %o, %s#3, %s#4, %s#5, %x, %y, %z -> %b;
 //     %d, %h#0, %h#2, %h#3, %l, %m, %n, %o, %s#3, %s#4, %s#5, %x, %y, %z -> %d;

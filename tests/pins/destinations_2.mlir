@@ -53,6 +53,9 @@ func.func @f(%a: tensor<4x1xi32>, %b: tensor<4xi32>, %d: tensor<4xi32> {tf.alias
 // use_refilled: %y in %z -> %y
 // use_allocates: %n in %o; %q in cond_br as 3; %h in %t as 1; %y in %z
 // site_fresh: %h; %h in %t as 1
+// value_space:
+//     %a, %b, %d, %e, %f, %j, %m, %n, %o, %q, %r, %s, %u#0, %u#1, %w, %x, %y, %z, %a2 -> "";
+//     %h, %t -> "1 : i64"
 // wish: %o in %q, "move", %n in %q; %u#1 in %a2, "move", %y in %a2; %a2 in return, "target", %d
 // guest: %o in %q, op %q, end of op %q, %o, %n in %o; %u#1 in %a2, op %a2, end of op %a2, %u#1, %d;
 //     %a2 in return, return, end of return, %a2, %b

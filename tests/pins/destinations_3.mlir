@@ -24,7 +24,7 @@ func.func @f(%d: tensor<?xi32>, %e: index, %f: tensor<2xi32>, %g: tensor<2x2xi32
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 394 in analysis, 254 in storage
+// Rows at most: 394 in analysis, 251 in storage
 // last_write: %a -> %a; %d -> %d; %f -> %f; %g -> %g; %h, %j, %l -> %h; %m -> %m; %n -> %n;
 //     %q, %r -> %q; %s -> %s; %t -> %t; %u#1 -> %u#1; %v -> %v
 // use_exposes: %a in to_buffer; %q in %u#1

@@ -24,7 +24,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<3x2xi32>) -> (tensor<4xi32>, tensor<3
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 315 in analysis, 163 in storage
+// Rows at most: 315 in analysis, 160 in storage
 // last_write: %a, %m, %o -> %a; %b -> %b; %d, %h -> %d; %j, %l -> %j; %m, %o, %q -> %q; %r -> %r
 // in_place: %a in extract; %d in %h; %d in materialize_in_destination; %j in %l;
 //     %l in global_store; %a in %m; %q in yield; %h in %r; %b in %r; %m in return; %r in return

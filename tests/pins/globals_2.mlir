@@ -24,7 +24,7 @@ func.func @f(%b: tensor<2x2xi32>, %d: tensor<4xi32> {tf.aliasing_output = 3 : i6
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 462 in analysis, 278 in storage
+// Rows at most: 462 in analysis, 275 in storage
 // last_write: %a -> %a; %b, %n, %q -> %b; %d -> %d; %e, %l -> %e; %g, %q -> %g; %h, %l, %m -> %m;
 //     %r -> %r
 // in_place: %a in return 1; %e in %h; %d in %m; %m in yield 1; %g in %n;

@@ -25,7 +25,7 @@ func.func @f(%a: tensor<4xi32>, %b: index) -> (tensor<4xi32>, i32, tensor<2xi32>
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 363 in analysis, 222 in storage
+// Rows at most: 363 in analysis, 221 in storage
 // last_write: %a, %l, %m, %o -> %a; %d, %f -> %d; %e -> %e; %h -> %h; %m, %o, %r -> %r; %q -> %q
 // use_exposes: %h in to_buffer
 // raw_conflict: %d, %d in %e as 2, %f in extract

@@ -26,7 +26,7 @@ func.func @f(%d: tensor<4xi32>, %e: tensor<4xi32>) -> (tensor<2xi32>, tensor<4xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 358 in analysis, 233 in storage
+// Rows at most: 358 in analysis, 231 in storage
 // last_write: %a -> %a; %d -> %d; %e -> %e; %g, %j -> %g; %m -> %m; %n -> %n; %o -> %o; %q -> %q;
 //     %r -> %r; %s#0 -> %s#0; %s#1 -> %s#1
 // raw_conflict: %g, %g in %n, %j in return; %g, %g in %o, %j in return

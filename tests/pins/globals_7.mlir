@@ -31,7 +31,7 @@ func.func @f(%b: tensor<4xi32>, %d: tensor<4xi32>) -> (tensor<5xi32>, tensor<4xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 603 in analysis, 410 in storage
+// Rows at most: 603 in analysis, 408 in storage
 // last_write: %a -> %a; %b, %f, %o -> %b; %d, %q -> %d; %g -> %g; %h, %t -> %h; %l -> %l; %m -> %m;
 //     %n -> %n; %r, %t -> %r; %s -> %s; %u -> %u
 // raw_conflict: %d, %d in %h, %q in %u; %d, %d in %s, %q in %u
@@ -53,6 +53,7 @@ func.func @f(%b: tensor<4xi32>, %d: tensor<4xi32>) -> (tensor<5xi32>, tensor<4xi
 // use_initialized: %d in %h; %d in %q
 // use_allocates: %d in %h; %d in %q
 // site_fresh: %n
+// value_space: %a, %b, %d, %f, %g, %h, %l, %o, %q, %r, %s, %t, %u -> ""; %n -> "1 : i64"
 // wish: %a in global_store, "target", 0;
 //     %f in parallel_insert_slice, "move", %l in parallel_insert_slice; %f in %r, "embed", %r;
 //     %o in %r, "embed", %r; %r in %s, "move", %d in %s; %r in yield 1, "arm", %t;

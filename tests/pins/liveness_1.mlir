@@ -22,7 +22,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<8xi32>, %d: tensor<4xi32>, %e: tensor
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 995 in analysis, 211 in storage
+// Rows at most: 995 in analysis, 199 in storage
 // last_write: %a -> %a; %b, %f, %g#0, %g#1, %g#2, %g#3, %j, %l, %m, %n, %q#0, %q#1 -> %b; %d -> %d;
 //     %e, %g#0, %g#1, %g#2, %j, %l, %m -> %e; %g#3, %n, %o, %q#1 -> %o; %s -> %s; %t -> %t
 // raw_conflict: %a, %a in cond_br, %a in return; %b, %b in %g#0 as 4, %f in br;

@@ -21,7 +21,7 @@ func.func @f(%a: tensor<2x2xi32> {jax.buffer_donor = true}, %b: tensor<?x2xi32>,
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 651 in analysis, 218 in storage
+// Rows at most: 651 in analysis, 215 in storage
 // last_write: %a, %g#1, %l -> %a; %b, %g#0, %j, %m -> %b; %d -> %d; %e -> %e; %f -> %f;
 //     %g#0, %j, %o -> %o; %n -> %n; %q -> %q; %r, %s -> %r; %t -> %t
 // raw_conflict: %b, %m in %n as 2, %m in %o; %b, %m in %n as 2, %b in return;

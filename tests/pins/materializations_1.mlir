@@ -14,7 +14,7 @@ func.func @f() -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 161 in analysis, 83 in storage
+// Rows at most: 161 in analysis, 80 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %f -> %f; %g -> %g; %h -> %h
 // copy_reason: %f in %h -> "read-only"
 // out_of_place: %f in %h

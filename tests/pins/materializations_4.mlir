@@ -28,7 +28,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<4xi32>, %d: tensor<4xi32>, %e: i1) ->
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 673 in analysis, 255 in storage
+// Rows at most: 673 in analysis, 253 in storage
 // last_write: %a -> %a; %b, %j#1 -> %b; %d, %j#0 -> %d; %f, %q -> %f; %h -> %h; %j#0, %m -> %m;
 //     %l -> %l; %n, %q, %r -> %r
 // raw_conflict: %a, %a in %f, %a in %r; %a, %a in %r, %a in %r; %j#0, %j#0 in %r, %j#0 in %r

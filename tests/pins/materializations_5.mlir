@@ -22,7 +22,7 @@ func.func @f(%e: tensor<4xi32> {tf.aliasing_output = 2 : i64}, %f: tensor<4xi32>
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 779 in analysis, 397 in storage
+// Rows at most: 779 in analysis, 396 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %l -> %l; %m#0 -> %m#0; %m#1 -> %m#1; %m#2 -> %m#2; %o -> %o; %q -> %q; %r -> %r; %s -> %s;
 //     %t -> %t

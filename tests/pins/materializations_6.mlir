@@ -19,7 +19,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<1x4xi32>, %d: tensor<2xi32>) -> tenso
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 738 in analysis, 333 in storage
+// Rows at most: 738 in analysis, 329 in storage
 // last_write: %a -> %a; %b, %e, %o#1 -> %b; %d -> %d; %f, %h#0, %h#2, %l, %n, %o#2 -> %f;
 //     %g, %h#0, %h#1, %l, %m -> %g; %h#1, %m, %o#0, %q -> %q
 // raw_conflict: %a, %a in %f, %a in %g; %f, %f in %h#0, %f in %h#0; %f, %f in %h#0, %f in yield 2;

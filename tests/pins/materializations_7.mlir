@@ -27,7 +27,7 @@ func.func @f(%e: tensor<4xi32> {bufferization.writable = false}, %f: tensor<4xi3
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 896 in analysis, 448 in storage
+// Rows at most: 896 in analysis, 447 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %m#0 -> %m#0; %m#1 -> %m#1; %m#2 -> %m#2; %o -> %o; %q -> %q; %r -> %r; %s#0 -> %s#0;
 //     %s#1 -> %s#1; %t -> %t; %u -> %u; %v, %w -> %v; %x -> %x; %y -> %y

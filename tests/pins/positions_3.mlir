@@ -22,7 +22,7 @@ func.func @f(%a: tensor<2xi32>, %b: tensor<?x?xi32>, %d: tensor<2x2xi32>) -> (te
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 347 in analysis, 249 in storage
+// Rows at most: 347 in analysis, 248 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e, %f -> %e; %g -> %g; %j -> %j; %m -> %m; %o -> %o;
 //     %q, %r, %s -> %q; %t -> %t
 // copy_reason: %a in %e as 2, %d in %j -> "read-only"

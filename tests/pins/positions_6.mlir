@@ -26,7 +26,7 @@ func.func @f(%a: tensor<2xi32>, %b: i1, %d: tensor<4xi32>, %e: tensor<?xi32>, %f
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 525 in analysis, 281 in storage
+// Rows at most: 525 in analysis, 280 in storage
 // last_write: %a -> %a; %d -> %d; %e, %l -> %e; %f, %l -> %f; %g -> %g; %h, %j, %m -> %j; %n -> %n;
 //     %o -> %o; %r -> %r; %s -> %s; %t -> %t; %u -> %u
 // raw_conflict: %h, %m in %n, %h in %o

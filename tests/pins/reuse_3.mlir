@@ -46,6 +46,9 @@ func.func @f(%a: tensor<?x2xi32>, %b: index, %d: tensor<1x2xi32>, %e: tensor<4xi
 // use_initialized: %e in %o#0 as 5
 // use_allocates: %e in %o#0 as 5
 // site_fresh: %z; %a2
+// value_space:
+//     %a, %d, %e, %f, %g, %h, %j, %m, %n, %o#0, %o#1, %o#2, %o#3, %r, %s, %t, %u, %v, %b2 -> "";
+//     %z, %a2 -> "1 : i64"
 // wish: %m in %n, "embed", %n; %d in %n, "embed", %n; %n in yield 1, "yield", %a in %j;
 //     %t in %v as 0, "move", %t in %v as 1; %a in %b2, "embed", %b2; %d in %b2, "embed", %b2;
 //     %a2 in yield 3, "yield", %f in %w; %w in return, "target", %f

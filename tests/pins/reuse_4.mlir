@@ -21,7 +21,7 @@ func.func @f(%a: tensor<4xi32> {jax.buffer_donor = true}, %b: tensor<4xi32> {jax
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 428 in analysis, 315 in storage
+// Rows at most: 428 in analysis, 314 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e, %f, %l -> %e; %g -> %g; %j -> %j; %m#0, %u -> %m#0;
 //     %m#1 -> %m#1; %s -> %s; %t -> %t; %v -> %v; %w -> %w; %x -> %x
 // use_exposes: %a in to_buffer

@@ -20,7 +20,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<2xi32>, %d: tensor<8xi32>) -> (tensor
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 444 in analysis, 327 in storage
+// Rows at most: 444 in analysis, 326 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %h -> %h; %j -> %j;
 //     %l -> %l; %m -> %m; %n -> %n; %o -> %o; %q -> %q
 // raw_conflict: %l, %g in %q, %l in return

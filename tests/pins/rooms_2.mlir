@@ -22,7 +22,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<1xi32>, %d: tensor<4xi32> {jax.buffer
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 366 in analysis, 274 in storage
+// Rows at most: 366 in analysis, 273 in storage
 // last_write: %a, %j -> %a; %b -> %b; %d -> %d; %e -> %e; %f, %n -> %f; %g -> %g; %h -> %h;
 //     %l, %m, %r -> %l; %o -> %o; %q, %t, %u -> %q; %s -> %s
 // raw_conflict: %a, %a in %f as 2, %j in return

@@ -31,7 +31,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<4xi32>, %d: tensor<4xi32>, %e: i1) ->
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1239 in analysis, 518 in storage
+// Rows at most: 1239 in analysis, 502 in storage
 // last_write: %a, %l#0 -> %a; %b, %f, %h, %j, %l#0, %l#1, %m, %n, %r#0, %r#1, %t, %u, %v -> %b;
 //     %d, %f, %h, %j, %l#1, %m, %n, %r#1, %u -> %d; %o -> %o; %q, %t -> %q;
 //     %r#0, %r#2, %t, %v, %w -> %w

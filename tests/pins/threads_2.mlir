@@ -26,7 +26,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<4xi32>, %d: i1) -> (tensor<2xi32>, te
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 748 in analysis, 299 in storage
+// Rows at most: 748 in analysis, 289 in storage
 // last_write: %a, %e, %n#1, %r -> %a; %b -> %b; %f -> %f; %g#0 -> %g#0; %g#1 -> %g#1;
 //     %j, %n#0, %q, %s, %t -> %j; %l, %m, %n#0, %q, %t -> %l; %u -> %u
 // raw_conflict: %a, %a in %g#0, %e in %u;

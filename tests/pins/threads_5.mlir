@@ -37,7 +37,7 @@ func.func @f(%a: tensor<4xi32>, %b: tensor<4xi32>, %d: tensor<2x2xi32>) -> (tens
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 865 in analysis, 453 in storage
+// Rows at most: 865 in analysis, 449 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e#0 -> %e#0; %e#1 -> %e#1; %g -> %g; %h, %j -> %h;
 //     %l#0 -> %l#0; %l#1 -> %l#1; %n, %q -> %n; %o -> %o; %r -> %r; %s -> %s; %t -> %t; %v -> %v;
 //     %w -> %w; %x -> %x; %y -> %y; %a2 -> %a2; %b2 -> %b2; %d2 -> %d2; %e2 -> %e2

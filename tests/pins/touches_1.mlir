@@ -22,7 +22,7 @@ func.func @f(%a: tensor<2xi32>, %b: tensor<8xi32>, %d: tensor<8xi32>, %e: index,
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1112 in analysis, 510 in storage
+// Rows at most: 1112 in analysis, 498 in storage
 // last_write: %a, %h#2, %h#3 -> %a; %b, %h#0, %j#0, %j#1, %j#2, %m, %n, %o -> %b;
 //     %d, %j#0, %j#1, %m, %n -> %d; %f, %h#1 -> %f; %h#0, %j#0, %j#1, %j#2, %m, %n, %o, %q -> %q;
 //     %r -> %r; %s -> %s; %t -> %t; %v -> %v

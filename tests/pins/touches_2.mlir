@@ -24,7 +24,7 @@ func.func @f(%a: tensor<4xi32> {bufferization.buffer_layout = affine_map<(d0) ->
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 375 in analysis, 296 in storage
+// Rows at most: 375 in analysis, 294 in storage
 // last_write: %a -> %a; %b -> %b; %d#0 -> %d#0; %d#1, %h, %j, %m -> %d#1; %l -> %l; %n -> %n;
 //     %o -> %o; %q -> %q; %r -> %r; %s#0 -> %s#0; %s#1 -> %s#1
 // raw_conflict: %d#1, %j in %n, %m in %q

@@ -23,7 +23,7 @@ func.func @f(%a: tensor<4xi32>, %b: index, %d: tensor<2xi32>) -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 596 in analysis, 333 in storage
+// Rows at most: 596 in analysis, 332 in storage
 // last_write: %a, %e -> %a; %d -> %d; %f -> %f; %g -> %g; %h -> %h; %j, %l, %m -> %j; %n -> %n;
 //     %o -> %o; %q -> %q; %s -> %s; %t -> %t
 // raw_conflict: %j, %j in %n, %m in %q; %n, %f in %o, %n in %q

@@ -25,7 +25,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<4xi32> {bufferization.buffer_layout
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 411 in analysis, 336 in storage
+// Rows at most: 411 in analysis, 332 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f; %g -> %g; %j -> %j; %l -> %l;
 //     %m -> %m; %n -> %n; %q -> %q; %r -> %r; %s -> %s
 // raw_conflict: %l, %l in %q as 2, %l in %r; %r, %l in %s, %r in global_store 2

@@ -21,7 +21,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<2x2xi32>, %d: tensor<2x4xi32>, %e: 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 482 in analysis, 312 in storage
+// Rows at most: 482 in analysis, 308 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e, %o -> %e; %f -> %f; %h -> %h; %j -> %j; %m -> %m;
 //     %n -> %n; %q -> %q; %r -> %r; %s -> %s; %t -> %t; %u -> %u; %v -> %v
 // raw_conflict: %a, %a in %j, %a in materialize_in_destination

@@ -23,7 +23,7 @@ func.func @f(%e: tensor<2x2xi32> {jax.buffer_donor = true}, %f: tensor<2x2xi32> 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 959 in analysis, 432 in storage
+// Rows at most: 959 in analysis, 429 in storage
 // last_write: %b -> %b; %d -> %d; %e -> %e; %f -> %f;
 //     %g, %q#0, %q#1, %q#2, %q#3, %s, %t, %u, %v -> %g; %h -> %h; %j -> %j; %l -> %l; %m -> %m;
 //     %n -> %n; %q#0, %q#1, %q#2, %q#3, %s, %t, %u, %v, %w -> %w; %x -> %x; %y -> %y; %z#0 -> %z#0;

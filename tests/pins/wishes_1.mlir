@@ -21,7 +21,7 @@ func.func @f() -> tensor<2x2xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 234 in analysis, 150 in storage
+// Rows at most: 234 in analysis, 149 in storage
 // last_write: %a -> %a; %d -> %d; %e -> %e; %f -> %f; %h -> %h; %j -> %j; %l -> %l; %m -> %m
 // copy_reason: %h in %l, %h in %m -> "read-only"
 // out_of_place: %h in %l; %h in %m

@@ -25,7 +25,7 @@ func.func @f(%a: tensor<2x2xi32> {bufferization.buffer_layout = affine_map<(d0, 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 851 in analysis, 374 in storage
+// Rows at most: 851 in analysis, 373 in storage
 // last_write: %a -> %a; %b, %q#0, %q#1, %s, %t -> %b; %d -> %d; %e, %h, %q#0, %q#1, %s, %t -> %e;
 //     %f -> %f; %g -> %g; %j -> %j; %l#0 -> %l#0; %l#1 -> %l#1; %n -> %n; %o -> %o; %u -> %u
 // raw_conflict: %a, %a in %g as 0, %a in %j as 0; %a, %a in %g as 1, %a in %j as 0;

@@ -27,7 +27,7 @@ func.func @f(%a: tensor<2xi32>, %b: i1, %d: tensor<4xi32>) -> (tensor<2x2xi32>, 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 436 in analysis, 257 in storage
+// Rows at most: 436 in analysis, 255 in storage
 // last_write: %a -> %a; %d -> %d; %e, %g -> %e; %f -> %f; %h, %r -> %h; %j, %l -> %l; %m -> %m;
 //     %n -> %n
 // raw_conflict: %e, %e in %l, %g in %m; %e, %j in %m, %g in %m
@@ -41,6 +41,7 @@ func.func @f(%a: tensor<2xi32>, %b: i1, %d: tensor<4xi32>) -> (tensor<2x2xi32>, 
 // use_initialized: %e in %g; %g in %m
 // use_allocates: %e in %g; %f in %h; %g in %m
 // site_fresh: %e; %e in %g
+// value_space: %a, %d, %n -> ""; %e, %g, %j, %l, %m -> "1 : i64"
 // wish: %g in %l, "move", %e in %l; %g in %m, "move", %j in %m; %m in %n, "embed", %n
 // guest: %g in %l, op %l, end of op %l, %g, %e in %g; %g in %m, op %m, end of op %m, %g, %g in %m;
 //     %m in %n, op %n, end of op %n, %m, %e

@@ -28,7 +28,7 @@ func.func @f(%j: tensor<4xi32>) -> (tensor<4xi32>, i32) {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 817 in analysis, 489 in storage
+// Rows at most: 817 in analysis, 481 in storage
 // last_write: %a, %e#1, %e#2 -> %a; %d -> %d; %e#0, %f -> %f; %e#0, %g -> %g; %h -> %h;
 //     %j, %n, %o -> %j; %l#0, %n, %q#0 -> %q#0; %l#1, %o, %q#2 -> %q#2; %q#1 -> %q#1
 // use_unanalyzed: %n in %q#0; %l#1 in to_buffer

@@ -1,7 +1,7 @@
 """`create-deallocs` takes over the program's own frees, where it can free all that they would."""
 
 import pytest
-from storage_support import T, check, program, put
+from storage_support import T, U, check, program, put
 from support.core import Compiled
 
 pytestmark = pytest.mark.mlir
@@ -56,3 +56,16 @@ def test_without_create_deallocs_the_program_frees_its_own_buffer():
       return %b : $T"""
     result = check(program("%t: $T", body), (1, 1), ([T], [put(T, 0, 7)]))
     assert "memref.dealloc" in result.body()
+
+
+def test_a_callee_that_also_reads_a_foreign_buffer_does_not_stop_the_replacement():
+    peek = program("%x: $T", "%y = tensor.extract %x[%c0] : $T\n return %y : i32", "peek")
+    body = f"""{OWN}
+      %m = bufferization.to_buffer %u read_only : $T to {MEMREF}
+      %x = func.call @peek(%a) : ($T) -> i32
+      %y = func.call @peek(%u) : ($T) -> i32
+      bufferization.dealloc_tensor %a : $T
+      return %x, %y : i32, i32"""
+    result = Compiled(peek + program("%t: $T, %u: $T", body), **FREED)
+    result.gives(([T, U], [1, 50]), modes=[{}])
+    assert result.rows("free_replaced") == {"%a in bufferization.dealloc_tensor"}

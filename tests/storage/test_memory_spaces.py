@@ -112,3 +112,20 @@ def test_what_a_while_loop_starts_with_keeps_its_space():
     result = Compiled(program("%t: $T", body))
     result.gives(([T], [4]), modes=[{}])
     assert ("%a", "1 : i64") in result.rows("value_space")
+
+
+def test_a_guest_keeps_its_space_if_its_host_is_a_copy_of_it():
+    body = f"""{SEVENS}
+      %r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %z) -> $T {{
+        %b = tensor.insert %k1 into %a[%i] : $T
+        scf.yield %b : $T
+      }}
+      %sum = linalg.add ins(%z, %t : $T, $T) outs(%r : $T) -> $T
+      %m = bufferization.materialize_in_destination %r in %sum : ($T, $T) -> $T
+      %x = tensor.extract %m[%c1] : $T
+      %y = tensor.extract %sum[%c1] : $T
+      return %x, %y : i32, i32"""
+    result = Compiled(program("%t: $T", body))
+    result.gives(([T], [1, 9]), modes=[{}])
+    assert result.rows("site_in") == {("%z in %r", "%r in %m")}
+    assert "memref<4xi32>" not in result.body()

@@ -81,3 +81,17 @@ def test_a_slice_with_the_stride_0_is_not_written_under_another_name(view):
     body = f"{view}\n%new = tensor.insert %k9 into %v[%c0] : $H\nreturn %new : $H"
     callee = function("%t: $T", f"{REPEATED}\nreturn %s : $H", "repeat")
     Compiled(callee + function("%t: $T", body)).gives(([T], [[9, 2]]))
+
+
+def test_results_overlap_if_one_is_a_view_of_the_other_which_the_callee_never_writes():
+    callee = function(
+        "",
+        """%a = tensor.from_elements %k1, %k2, %k3, %k4 : $T
+          %s = tensor.extract_slice %a[0] [2] [1] : $T to $H
+          return %s, %a : $H, $T""",
+        "pair",
+    )
+    body = """%s, %a = func.call @pair() : () -> ($H, $T)
+      %new = tensor.insert %k9 into %a[%c0] : $T
+      return %new, %s : $T, $H"""
+    Compiled(callee + function("", body)).gives(([], [[9, 2, 3, 4], [1, 2]]), modes=MODES)

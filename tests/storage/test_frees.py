@@ -2,11 +2,12 @@
 
 import pytest
 from storage_support import T, U, check, program, put
-from support.core import Compiled
+from support.core import Compiled, expand
 
 pytestmark = pytest.mark.mlir
 FREED = {"create_deallocs": True}
 OWN = "%a = bufferization.alloc_tensor() copy(%t) : $T"
+GLOBAL = "ml_program.global private mutable @g(dense<1> : $T) : $T\n"
 MEMREF = "memref<4xi32>"
 
 
@@ -29,6 +30,8 @@ FOREIGN = {
     "an argument": "%b = arith.select %p, %t, %t : $T",
     "a memref": f"""%m = memref.alloc() : {MEMREF}
       %b = bufferization.to_tensor %m restrict writable : {MEMREF} to $T""",
+    "a global": "%b = ml_program.global_load @g : $T",
+    "the result of an unknown op": '%b = "my.make"() : () -> $T',
     "a buffer that is shown on another path": f"""{OWN}
       %b = tensor.insert %k1 into %a[%c0] : $T
       scf.if %p {{
@@ -45,7 +48,7 @@ FOREIGN = {
 @pytest.mark.parametrize("start", FOREIGN.values(), ids=FOREIGN)
 def test_a_free_of_a_buffer_that_is_not_in_plain_sight_is_not_replaced(start):
     body = f"{start}\n bufferization.dealloc_tensor %b : $T\n return %k1 : i32"
-    source = program("%t: $T, %p: i1", body)
+    source = expand(GLOBAL) + program("%t: $T, %p: i1", body)
     assert not Compiled(source, allow_unknown_ops=True, **FREED).rows("free_replaced")
 
 

@@ -158,3 +158,42 @@ def test_a_switch_hands_a_scalar_among_several_results_to_its_default():
     Compiled(callee + function("%t: $T, %flag: i32", body)).gives(
         ([ones, 0], [ones, 7]), ([ones, 1], [ones, 1])
     )
+
+
+SEVENS_IN_A_JOIN = """%r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %j) -> $T {
+      %b = tensor.insert %k7 into %a[%i] : $T
+      scf.yield %b : $T
+    }"""
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        f"{SEVENS_IN_A_JOIN}\n cf.br ^end\n ^end:",
+        f"cf.br ^loop\n ^loop:\n {SEVENS_IN_A_JOIN}\n cf.br ^end\n ^end:",
+        f"cf.br ^loop\n ^loop:\n {SEVENS_IN_A_JOIN}",
+    ],
+    ids=["in the first block", "in between", "in the block of the read"],
+)
+def test_a_loop_copies_a_join_once_if_a_later_block_reads_one_of_its_sources(blocks):
+    body = f"%j = arith.select %p, %t, %u : $T\n {blocks}\n return %r, %t : $T, $T"
+    result = Compiled(function("%t: $T, %u: $T, %p: i1", body))
+    result.gives(([T, U, True], [[7, 7, 3, 4], T]))
+    assert result.rows("out_of_place") == {"%j in %r"}
+
+
+def test_a_join_that_branches_away_from_the_read_of_its_source_still_aliases_that():
+    body = """%j = arith.select %p, %t, %u : $T
+      cf.cond_br %p, ^loop(%j, %c0 : $T, index), ^other
+    ^loop(%a: $T, %i: index):
+      %b = tensor.insert %k7 into %a[%i] : $T
+      %next = arith.addi %i, %c1 : index
+      %again = arith.cmpi ult, %next, %c2 : index
+      cf.cond_br %again, ^loop(%b, %next : $T, index), ^end
+    ^end:
+      %ones = linalg.fill ins(%k1 : i32) outs(%t : $T) -> $T
+      return %b, %ones : $T, $T
+    ^other:
+      return %t, %t : $T, $T"""
+    result = Compiled(function("%t: $T, %u: $T, %p: i1", body))
+    result.gives(([T, U, True], [[7, 7, 3, 4], [1, 1, 1, 1]]))

@@ -27,7 +27,7 @@ func.func @f(%g: tensor<4xi32>, %h: tensor<4xi32>, %j: tensor<4xi32>) -> tensor<
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 924 in analysis, 361 in storage
+// Rows at most: 939 in analysis, 361 in storage
 // last_write: %a -> %a; %b -> %b; %e -> %e; %f -> %f; %g, %l -> %g; %h -> %h; %j -> %j; %m -> %m;
 //     %n -> %n; %o, %r#0, %t -> %o; %q, %r#1, %u -> %q; %r#0, %t, %v#1 -> %v#1;
 //     %r#1, %u, %v#0 -> %v#0

@@ -27,7 +27,7 @@ func.func @f(%n: tensor<4xi32>, %o: index, %q: tensor<4xi32>, %r: tensor<2xi32>)
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 740 in analysis, 228 in storage
+// Rows at most: 756 in analysis, 228 in storage
 // last_write: %a -> %a; %b -> %b; %d, %h#0, %l -> %d; %e, %g, %h#1, %m -> %e; %n, %u -> %n;
 //     %q -> %q; %r -> %r; %t#0 -> %t#0; %t#1, %u -> %t#1; %v -> %v; %w#0 -> %w#0; %w#1 -> %w#1
 // in_place: %b in return 1; %a in return 1; %e in %g; %d in %h#0; %g in %h#0; %d in yield;

@@ -20,7 +20,7 @@ func.func @f(%a: tensor<?x?xi32>, %b: tensor<4xi32>) -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 327 in analysis, 157 in storage
+// Rows at most: 353 in analysis, 157 in storage
 // last_write: %a, %f, %j -> %a; %b, %l, %m -> %b; %n -> %n; %o -> %o
 // raw_conflict: %b, %m in %n as 2, %b in return
 // copy_conflict: %m in %n as 2, %b, %m in %n as 2, %b in return

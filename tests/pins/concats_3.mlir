@@ -24,7 +24,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<2x2xi32>) -> (tensor<2x2xi32>, tens
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 292 in analysis, 183 in storage
+// Rows at most: 298 in analysis, 183 in storage
 // last_write: %a, %e, %o -> %a; %b -> %b; %m, %n -> %m; %q -> %q; %r -> %r; %s -> %s
 // raw_conflict: %a, %e in %m, %a in return; %a, %q in %r, %a in return; %a, %a in %s, %a in return
 // copy_conflict: %e in %m, %a, %e in %m, %a in return; %q in %r, %a, %q in %r, %a in return;

@@ -30,7 +30,7 @@ func.func @f(%a: index, %b: tensor<4xi32>, %d: tensor<8xi32>, %e: tensor<2xi32>)
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 824 in analysis, 291 in storage
+// Rows at most: 851 in analysis, 291 in storage
 // last_write: %b, %r, %s -> %b; %d, %g, %j, %m, %x#0 -> %d; %e -> %e; %j, %m, %o, %q -> %o;
 //     %n -> %n; %t -> %t; %u, %v -> %u; %w -> %w; %x#1, %y -> %y
 // raw_conflict: %d, %g in br 1, %g in %t

@@ -24,7 +24,7 @@ func.func @f(%a: tensor<4xi32> {jax.buffer_donor = true}, %b: tensor<2x2xi32>, %
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1133 in analysis, 378 in storage
+// Rows at most: 1139 in analysis, 378 in storage
 // last_write: %a -> %a; %b -> %b; %d, %j, %m, %n -> %d; %e, %g#0, %g#3, %j, %l, %n -> %e; %f -> %f;
 //     %g#0, %g#1, %g#2, %j, %l, %m, %o -> %o; %r -> %r; %s -> %s; %t, %u -> %t; %v -> %v; %x -> %x;
 //     %y -> %y; %z -> %z

@@ -27,7 +27,7 @@ func.func @f(%a: tensor<4x1xi32>, %b: tensor<4xi32>, %d: tensor<4xi32> {tf.alias
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1131 in analysis, 449 in storage
+// Rows at most: 1161 in analysis, 449 in storage
 // last_write: %a, %m -> %a; %b, %u#0, %w -> %b; %d, %u#0, %u#1, %w, %x -> %d;
 //     %e, %m, %n, %o, %r -> %e; %f -> %f; %h -> %h; %j, %u#0, %u#1, %w, %x -> %j;
 //     %m, %n, %o, %q, %r, %s -> %q; %t -> %t; %y -> %y; %z -> %z; %a2 -> %a2

@@ -25,7 +25,7 @@ func.func @f(%e: tensor<2x2xi32>, %f: tensor<2xi32>, %g: tensor<4xi32> {tf.alias
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 574 in analysis, 257 in storage
+// Rows at most: 596 in analysis, 257 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e, %m, %s -> %e; %f -> %f; %g -> %g; %h -> %h;
 //     %m, %r -> %r; %o -> %o; %q -> %q; %t -> %t; %u -> %u
 // raw_conflict: %e, %e in %r, %e in %r; %e, %e in %r, %e in return 2

@@ -33,7 +33,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<4xi32>, %d: i1) -> (tensor<2xi32>, 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 787 in analysis, 272 in storage
+// Rows at most: 833 in analysis, 272 in storage
 // last_write: %a, %g, %n, %o -> %a; %b, %v -> %b; %l -> %l; %m, %n -> %m; %q -> %q; %r -> %r;
 //     %s -> %s; %u, %v -> %u; %w -> %w
 // raw_conflict: %a, %a in %m as 0, %a in cond_br 2 as 2; %a, %a in %m as 1, %a in cond_br 2 as 2;

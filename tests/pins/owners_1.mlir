@@ -27,7 +27,7 @@ func.func @f(%a: tensor<4xi32>, %b: index, %d: tensor<2xi32>, %e: tensor<4xi32> 
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 864 in analysis, 360 in storage
+// Rows at most: 882 in analysis, 360 in storage
 // last_write: %a, %g, %j, %l, %n#0, %n#1, %q, %r, %v -> %a; %d, %g, %j -> %d;
 //     %e, %n#0, %q, %v -> %e; %f -> %f; %m, %x -> %m; %n#0, %n#1, %q, %r, %s, %v -> %s;
 //     %t, %v, %w -> %w

@@ -25,7 +25,7 @@ func.func @f(%e: tensor<2x2xi32>, %f: tensor<2x2xi32>, %g: tensor<4xi32>, %h: te
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1139 in analysis, 402 in storage
+// Rows at most: 1151 in analysis, 402 in storage
 // last_write: %a -> %a; %b -> %b; %d -> %d; %e -> %e; %f -> %f;
 //     %g, %q#0, %q#2, %q#3, %s, %u, %v, %x -> %g; %h, %q#0, %s -> %h; %j, %q#1, %t -> %j; %m -> %m;
 //     %n -> %n; %o -> %o; %q#0, %q#3, %s, %v, %w#0, %x -> %w#0; %q#2, %u, %w#1 -> %w#1; %y -> %y

@@ -25,7 +25,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<2x2xi32>, %d: tensor<4xi32>, %e: te
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 656 in analysis, 264 in storage
+// Rows at most: 677 in analysis, 264 in storage
 // last_write: %a, %j, %l -> %a; %b, %j -> %b; %d, %n -> %d; %e -> %e; %g -> %g; %m -> %m; %o -> %o;
 //     %q, %t, %u -> %q; %r -> %r; %s -> %s; %v -> %v; %w -> %w
 // raw_conflict: %d, %d in %o, %n in %v; %d, %d in %o, %d in %v

@@ -23,7 +23,7 @@ func.func @f(%b: tensor<8xi32>, %d: tensor<2xi32>, %e: tensor<4xi32>) -> (tensor
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 481 in analysis, 287 in storage
+// Rows at most: 489 in analysis, 287 in storage
 // last_write: %a -> %a; %b, %n -> %b; %d -> %d; %e -> %e; %f, %g -> %f; %h, %l, %m, %q -> %h;
 //     %j -> %j; %o -> %o; %r -> %r; %s -> %s
 // raw_conflict: %d, %d in %j, %d in return 2; %o, %b in %s, %o in %s

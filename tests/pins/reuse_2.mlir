@@ -31,68 +31,37 @@ func.func @f(%a: tensor<2xi32>, %b: tensor<4xi32>) -> tensor<4xi32> {
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1151 in analysis, 480 in storage
+// Rows at most: 1057 in analysis, 356 in storage
 // last_write: %a, %h, %l, %m#0, %o -> %a;
 //     %b, %g, %j, %m#1, %q, %r#0, %r#1, %r#2, %s#1, %u, %x -> %b; %e, %g -> %e;
 //     %r#0, %r#1, %s#1, %u, %x, %z -> %z
-// raw_conflict: %b, %j in %m#0, %b in yield 3; %b, %q in %s#1, %b in yield 3;
-//     %b, %u in condition, %b in yield 3; %b, %x in %z, %b in yield 3;
-//     %b, %z in yield 2, %b in yield 3; %b, %r#2 in yield 4, %b in yield 3
+// raw_conflict: %b, %j in %m#0, %b in yield 3; %b, %r#2 in yield 4, %b in yield 3
 // copy_conflict: %j in %m#0, %b, %j in %m#0, %b in yield 3;
-//     %q in %s#1, %b, %q in %s#1, %b in yield 3;
-//     %u in condition, %b, %u in condition, %b in yield 3; %x in %z, %b, %x in %z, %b in yield 3;
-//     %z in yield 2, %b, %z in yield 2, %b in yield 3;
 //     %r#2 in yield 4, %b, %r#2 in yield 4, %b in yield 3
-// copy_reason: %j in %m#0, %q in %s#1, %u in condition, %x in %z, %z in yield 2,
-//     %r#2 in yield 4 -> "conflict"
-// out_of_place: %j in %m#0; %q in %s#1; %u in condition; %x in %z; %z in yield 2; %r#2 in yield 4
+// copy_reason: %j in %m#0, %r#2 in yield 4 -> "conflict"
+// out_of_place: %j in %m#0; %r#2 in yield 4
 // in_place: %e in br; %a in br; %b in cond_br as 2; %a in cond_br as 3; %b in cond_br as 4;
 //     %a in cond_br as 5; %l in %m#0; %q in yield 1 as 0; %q in yield 1 as 1; %q in yield 1 as 2;
-//     %l in %z; %s#1 in yield 3 as 0; %s#1 in yield 3 as 1; %b in yield 3; %l in yield 4;
-//     %m#1 in return
-// alias_set: %a, %h, %l, %m#0, %o -> %a; %b, %e, %g, %j, %q, %r#0, %r#1, %r#2, %s#1 -> %b;
-//     %m#1 -> %m#1; %u -> %u; %x -> %x; %z -> %z
-// equivalent: %a, %h, %l, %m#0, %o -> %a; %b, %j -> %b; %e -> %e; %g -> %g; %m#1 -> %m#1; %q -> %q;
-//     %r#0 -> %r#0; %r#1 -> %r#1; %r#2 -> %r#2; %s#1 -> %s#1; %u -> %u; %x -> %x; %z -> %z
-// use_initialized: %j in %m#0; %q in %s#1; %u in condition; %x in %z; %z in yield 2;
-//     %r#2 in yield 4
-// use_allocates: %j in %m#0; %q in %s#1; %u in condition; %x in %z; %z in yield 2; %r#2 in yield 4
-// wish: %q in yield 1 as 0, "arm", %r#0; %q in yield 1 as 1, "arm", %r#1;
-//     %q in yield 1 as 2, "arm", %r#2; %l in %z, "move", %x in %z;
-//     %s#1 in yield 3 as 0, "arm", %r#0; %s#1 in yield 3 as 1, "arm", %r#1;
-//     %b in yield 3, "arm", %r#2; %r#2 in yield 4, "yield", %j in %m#0
-// guest: %q in yield 1 as 0, yield 1, end of yield 1, %q, %q;
-//     %q in yield 1 as 1, yield 1, end of yield 1, %q, %q;
-//     %q in yield 1 as 2, yield 1, end of yield 1, %q, %q; %l in %z, op %z, end of op %z, %l, %a;
-//     %s#1 in yield 3 as 0, yield 3, end of yield 3, %s#1, %s#1;
-//     %s#1 in yield 3 as 1, yield 3, end of yield 3, %s#1, %s#1;
-//     %b in yield 3, yield 3, end of yield 3, %b, %b;
+//     %q in %s#1; %u in condition; %l in %z; %x in %z; %z in yield 2; %s#1 in yield 3 as 0;
+//     %s#1 in yield 3 as 1; %b in yield 3; %l in yield 4; %m#1 in return
+// alias_set: %a, %h, %l, %m#0, %o -> %a;
+//     %b, %e, %g, %j, %q, %r#0, %r#1, %r#2, %s#1, %u, %x, %z -> %b; %m#1 -> %m#1
+// equivalent: %a, %h, %l, %m#0, %o -> %a; %b, %j -> %b; %e -> %e; %g -> %g; %m#1 -> %m#1;
+//     %q, %r#0, %r#1, %s#1, %u, %x, %z -> %q; %r#2 -> %r#2
+// use_initialized: %j in %m#0; %r#2 in yield 4
+// use_allocates: %j in %m#0; %r#2 in yield 4
+// wish: %q in yield 1 as 2, "arm", %r#2; %l in %z, "move", %x in %z; %b in yield 3, "arm", %r#2;
+//     %r#2 in yield 4, "yield", %j in %m#0
+// guest: %q in yield 1 as 2, yield 1, end of yield 1, %q, %q;
+//     %l in %z, op %z, end of op %z, %l, %a; %b in yield 3, yield 3, end of yield 3, %b, %b;
 //     %r#2 in yield 4, yield 4, end of yield 4, %r#2, %r#2 in yield 4
-// blocked: %q in yield 1 as 0, "escapes", %q in yield 1 as 1;
-//     %q in yield 1 as 0, "escapes", %q in yield 1 as 2; %q in yield 1 as 0, "existing", %q;
-//     %q in yield 1 as 1, "escapes", %q in yield 1 as 0;
-//     %q in yield 1 as 1, "escapes", %q in yield 1 as 2; %q in yield 1 as 1, "existing", %q;
-//     %q in yield 1 as 2, "escapes", %q in yield 1 as 0;
-//     %q in yield 1 as 2, "escapes", %q in yield 1 as 1; %q in yield 1 as 2, "existing", %q;
-//     %l in %z, "escapes", %a in br; %l in %z, "escapes", %a in cond_br as 3;
-//     %l in %z, "escapes", %l in yield 4; %l in %z, "existing", %a;
-//     %s#1 in yield 3 as 0, "escapes", %s#1 in yield 3 as 1;
-//     %s#1 in yield 3 as 0, "existing", %s#1;
-//     %s#1 in yield 3 as 1, "escapes", %s#1 in yield 3 as 0;
-//     %s#1 in yield 3 as 1, "existing", %s#1; %b in yield 3, "escapes", %b in cond_br as 2;
+// blocked: %q in yield 1 as 2, "existing", %q; %l in %z, "escapes", %a in br;
+//     %l in %z, "escapes", %a in cond_br as 3; %l in %z, "escapes", %l in yield 4;
+//     %l in %z, "existing", %a; %b in yield 3, "escapes", %b in cond_br as 2;
 //     %b in yield 3, "existing", %b; %r#2 in yield 4, "carried", %j in %m#0
-// use_copied: %j in %m#0; %q in %s#1; %u in condition; %x in %z; %z in yield 2; %r#2 in yield 4
-// copy: %j in %m#0, %q in %s#1, %u in condition, %x in %z, %z in yield 2,
-//     %r#2 in yield 4 -> "operand"; %l in %z -> "move"
-// first_escapes: %j in %m#0; %q in %s#1; %u in condition; %z in yield 2; %r#2 in yield 4
+// use_copied: %j in %m#0; %r#2 in yield 4
+// copy: %j in %m#0, %r#2 in yield 4 -> "operand"; %l in %z -> "move"
+// first_escapes: %j in %m#0; %r#2 in yield 4
 // lifetime: %j in %m#0, block 2 of func, op %m#0, %m#1 in return;
-//     %q in %s#1, block 1 of op %r#0, op %s#1, end of block 1 of op %s#1;
-//     %u in condition, block 0 of op %s#1, condition, %u in condition;
-//     %x in %z, block 1 of op %s#1, op %z, %z in yield 2;
-//     %z in yield 2, block 1 of op %s#1, yield 2, %z in yield 2;
 //     %r#2 in yield 4, block 0 of op %m#0, yield 4, %r#2 in yield 4
-// site_kind: %j in %m#0, "tensor<4xi32>", 0, ""; %q in %s#1, "tensor<4xi32>", 0, "";
-//     %u in condition, "tensor<4xi32>", 0, ""; %x in %z, "tensor<4xi32>", 0, "";
-//     %z in yield 2, "tensor<4xi32>", 0, ""; %r#2 in yield 4, "tensor<4xi32>", 0, ""
-// hoistable: %x in %z -> op %m#0
-// site_hoisted: %x in %z -> op %m#0
+// site_kind: %j in %m#0, "tensor<4xi32>", 0, ""; %r#2 in yield 4, "tensor<4xi32>", 0, ""

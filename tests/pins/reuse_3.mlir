@@ -28,7 +28,7 @@ func.func @f(%a: tensor<?x2xi32>, %b: index, %d: tensor<1x2xi32>, %e: tensor<4xi
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 1050 in analysis, 513 in storage
+// Rows at most: 1068 in analysis, 513 in storage
 // last_write: %a, %j, %m -> %a; %d -> %d; %e, %o#0, %o#1, %o#3, %r, %s, %t, %u -> %e;
 //     %f, %w, %y -> %f; %g, %h -> %g; %j, %m, %n -> %n; %o#2, %t, %v -> %v; %w, %y, %a2 -> %a2;
 //     %z -> %z; %b2 -> %b2

@@ -31,92 +31,72 @@ func.func @f(%a: tensor<8xi32>, %b: tensor<8xi32>, %d: index, %e: tensor<2xi32>,
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 2034 in analysis, 705 in storage
+// Rows at most: 1861 in analysis, 632 in storage
 // last_write: %a, %u#0, %u#1, %u#3, %w, %x, %z, %a2#3, %d2 -> %a;
 //     %b, %l, %m#2, %r, %u#0, %u#1, %u#2, %u#3, %w, %x, %y, %z, %d2 -> %b; %e, %a2#4 -> %e;
 //     %f, %m#0, %m#1, %o, %q, %s, %a2#1 -> %f; %t -> %t; %u#2, %y, %a2#0, %a2#2, %b2 -> %b2;
 //     %e2 -> %e2; %f2 -> %f2; %g2 -> %g2; %h2 -> %h2; %j2 -> %j2
-// raw_conflict: %a, %w in %b2, %a in yield 3; %a, %x in yield 3, %a in yield 3;
-//     %a, %a2#3 in yield 3, %a in yield 3; %b, %b in br, %b in %m#0;
-//     %b, %b in %u#0 as 3, %b in %m#0; %b, %l in %u#0 as 4, %b in %m#0; %b, %w in %b2, %b in %m#0;
-//     %b, %x in yield 3, %b in %m#0; %b, %m#2 in cond_br, %b in %m#0;
-//     %e, %e in %f2 as 2, %e in %g2; %l, %l in %u#0 as 4, %l in %u#0 as 5;
-//     %m#2, %l in %u#0 as 4, %m#2 in cond_br; %a2#2, %x in yield 3, %a2#2 in yield 3;
-//     %a2#2, %a2#3 in yield 3, %a2#2 in yield 3
+// raw_conflict: %a, %a2#3 in yield 3, %a in yield 3; %b, %b in br, %b in %m#0;
+//     %b, %b in %u#0 as 3, %b in %m#0; %b, %l in %u#0 as 4, %b in %m#0;
+//     %b, %m#2 in cond_br, %b in %m#0; %e, %e in %f2 as 2, %e in %g2;
+//     %l, %l in %u#0 as 4, %l in %u#0 as 5; %m#2, %l in %u#0 as 4, %m#2 in cond_br
 // copy_conflict: %b in br, %b, %b in br, %b in %m#0;
 //     %b in %u#0 as 3, %b, %b in %u#0 as 3, %b in %m#0;
 //     %l in %u#0 as 4, %b, %l in %u#0 as 4, %b in %m#0;
 //     %l in %u#0 as 4, %l, %l in %u#0 as 4, %l in %u#0 as 5;
 //     %l in %u#0 as 4, %m#2, %l in %u#0 as 4, %m#2 in cond_br;
-//     %w in %b2, %a, %w in %b2, %a in yield 3; %w in %b2, %b, %w in %b2, %b in %m#0;
-//     %x in yield 3, %a, %x in yield 3, %a in yield 3;
-//     %x in yield 3, %b, %x in yield 3, %b in %m#0;
-//     %x in yield 3, %a2#2, %x in yield 3, %a2#2 in yield 3;
 //     %a2#3 in yield 3, %a, %a2#3 in yield 3, %a in yield 3;
-//     %a2#3 in yield 3, %a2#2, %a2#3 in yield 3, %a2#2 in yield 3;
 //     %m#2 in cond_br, %b, %m#2 in cond_br, %b in %m#0;
 //     %e in %f2 as 2, %e, %e in %f2 as 2, %e in %g2
-// copy_reason: %b in br, %b in %u#0 as 3, %l in %u#0 as 4, %w in %b2, %x in yield 3,
-//     %a2#3 in yield 3, %m#2 in cond_br, %e in %f2 as 2 -> "conflict";
-//     %a2#3 in yield 3 -> "written twice"; %h2 in %j2 -> "read-only"
-// out_of_place: %b in br; %b in %u#0 as 3; %l in %u#0 as 4; %w in %b2; %x in yield 3;
-//     %a2#3 in yield 3; %m#2 in cond_br; %e in %f2 as 2; %h2 in %j2
+// copy_reason: %b in br, %b in %u#0 as 3, %l in %u#0 as 4, %a2#3 in yield 3, %m#2 in cond_br,
+//     %e in %f2 as 2 -> "conflict"; %h2 in %j2 -> "read-only"
+// out_of_place: %b in br; %b in %u#0 as 3; %l in %u#0 as 4; %a2#3 in yield 3; %m#2 in cond_br;
+//     %e in %f2 as 2; %h2 in %j2
 // in_place: %f in %m#0 as 3; %f in %m#0 as 4; %b in %m#0; %f in %s; %o in %t; %s in %t;
 //     %q in yield 1; %f in yield 1; %r in yield 1; %l in %u#0 as 5; %b in %u#0 as 6; %y in %b2;
-//     %x in %b2; %b2 in yield 2 as 0; %m#1 in yield 2; %b2 in yield 2 as 2; %a in yield 2;
-//     %e in yield 2; %a2#2 in yield 3; %a in yield 3; %u#1 in cond_br; %e in %f2 as 0;
-//     %e in %f2 as 1; %e in %g2; %f2 in %g2; %e2 in %g2; %g2 in %j2; %j2 in return
+//     %x in %b2; %w in %b2; %b2 in yield 2 as 0; %m#1 in yield 2; %b2 in yield 2 as 2;
+//     %a in yield 2; %e in yield 2; %x in yield 3; %a2#2 in yield 3; %a in yield 3;
+//     %u#1 in cond_br; %e in %f2 as 0; %e in %f2 as 1; %e in %g2; %f2 in %g2; %e2 in %g2;
+//     %g2 in %j2; %j2 in return
 // alias_set: %a, %b, %m#2, %r, %u#3, %z, %a2#3 -> %a; %e, %a2#4 -> %e;
-//     %f, %m#0, %m#1, %o, %q, %s, %a2#1 -> %f; %l, %u#2, %y, %a2#0, %a2#2, %b2 -> %l; %t -> %t;
-//     %u#0 -> %u#0; %u#1, %d2 -> %u#1; %w -> %w; %x -> %x; %e2, %g2 -> %e2; %f2 -> %f2; %h2 -> %h2;
-//     %j2 -> %j2
+//     %f, %m#0, %m#1, %o, %q, %s, %a2#1 -> %f; %l, %u#0, %u#2, %w, %x, %y, %a2#0, %a2#2, %b2 -> %l;
+//     %t -> %t; %u#1, %d2 -> %u#1; %e2, %g2 -> %e2; %f2 -> %f2; %h2 -> %h2; %j2 -> %j2
 // equivalent: %a, %a2#3 -> %a; %b, %m#2, %r -> %b; %e, %a2#4 -> %e;
 //     %f, %m#0, %m#1, %o, %q, %a2#1 -> %f; %l -> %l; %s -> %s; %t -> %t; %u#0 -> %u#0;
-//     %u#1, %d2 -> %u#1; %u#2 -> %u#2; %u#3 -> %u#3; %w -> %w; %x -> %x; %y -> %y; %z -> %z;
-//     %a2#0, %a2#2, %b2 -> %b2; %e2, %g2 -> %e2; %f2 -> %f2; %h2 -> %h2; %j2 -> %j2
+//     %u#1, %d2 -> %u#1; %u#2 -> %u#2; %u#3 -> %u#3; %w, %a2#0, %a2#2, %b2 -> %w; %x -> %x;
+//     %y -> %y; %z -> %z; %e2, %g2 -> %e2; %f2 -> %f2; %h2 -> %h2; %j2 -> %j2
 // use_initialized: %b in br; %l in %u#0 as 4; %a2#3 in yield 3; %m#2 in cond_br; %h2 in %j2
 // use_refilled: %h2 in %j2 -> %h2
 // value_unbuffered: %e2; %h2
-// use_allocates: %b in br; %b in %u#0 as 3; %l in %u#0 as 4; %w in %b2; %x in yield 3;
-//     %a2#3 in yield 3; %m#2 in cond_br; %e in %f2 as 2; %e2 in %g2; %h2 in %j2
-// wish: %o in %t, "embed", %t; %s in %t, "embed", %t; %b2 in yield 2 as 0, "arm", %a2#0;
-//     %b2 in yield 2 as 2, "arm", %a2#2; %x in yield 3, "yield", %b in %u#0 as 3;
-//     %a2#3 in yield 3, "yield", %l in %u#0 as 4; %a2#2 in yield 3, "yield", %l in %u#0 as 5;
+// use_allocates: %b in br; %b in %u#0 as 3; %l in %u#0 as 4; %a2#3 in yield 3; %m#2 in cond_br;
+//     %e in %f2 as 2; %e2 in %g2; %h2 in %j2
+// wish: %o in %t, "embed", %t; %s in %t, "embed", %t; %a2#3 in yield 3, "yield", %l in %u#0 as 4;
 //     %f2 in %g2, "overwrite", %e2 in %g2; %g2 in %j2, "move", %h2 in %j2
 // guest: %o in %t, op %t, end of op %t, %o, %o; %s in %t, op %t, end of op %t, %s, %f;
-//     %b2 in yield 2 as 0, yield 2, end of yield 2, %b2, %w in %b2;
-//     %b2 in yield 2 as 2, yield 2, end of yield 2, %b2, %w in %b2;
-//     %x in yield 3, yield 3, end of yield 3, %x, %x in yield 3;
 //     %a2#3 in yield 3, yield 3, end of yield 3, %a2#3, %a2#3 in yield 3;
-//     %a2#2 in yield 3, yield 3, end of yield 3, %a2#2, %a2#2;
 //     %f2 in %g2, op %g2, end of op %g2, %f2, %e in %f2 as 2;
 //     %g2 in %j2, op %j2, end of op %j2, %g2, %e2 in %g2
 // blocked: %o in %t, "existing", %o; %s in %t, "escapes", %f in %m#0 as 3;
 //     %s in %t, "escapes", %q in yield 1; %s in %t, "escapes", %f in yield 1;
 //     %s in %t, "existing", %f; %s in %t, "part", %f in %s;
-//     %b2 in yield 2 as 0, "escapes", %b2 in yield 2 as 2;
-//     %b2 in yield 2 as 2, "escapes", %b2 in yield 2 as 0; %a2#2 in yield 3, "unsure", %a2#2
-// guest_place: %x in yield 3, %x in yield 3, "yield", %b in %u#0 as 3, 0;
-//     %a2#3 in yield 3, %a2#3 in yield 3, "yield", %l in %u#0 as 4, 0;
-//     %e in %f2 as 2, %f2 in %g2, "overwrite", %e2 in %g2, 0;
+//     %a2#3 in yield 3, "carried", %l in %u#0 as 4
+// guest_place: %e in %f2 as 2, %f2 in %g2, "overwrite", %e2 in %g2, 0;
 //     %e2 in %g2, %g2 in %j2, "move", %h2 in %j2, 0
-// rotation: %b in %u#0 as 3, "carried", %w, 1; %l in %u#0 as 4, "carried", %x, 1
 // use_copied: %b in br; %l in %u#0 as 4; %a2#3 in yield 3; %m#2 in cond_br
 // copy: %b in br, %l in %u#0 as 4, %a2#3 in yield 3, %m#2 in cond_br -> "operand";
 //     %o in %t, %s in %t -> "move"
-// first_escapes: %b in br; %b in %u#0 as 3; %w in %b2; %m#2 in cond_br; %h2 in %j2
+// first_escapes: %b in br; %b in %u#0 as 3; %l in %u#0 as 4; %a2#3 in yield 3; %m#2 in cond_br;
+//     %h2 in %j2
 // lifetime: %b in br, block 0 of func, br, %b in br; %t, block 0 of op %m#0, op %t, %t;
 //     %b in %u#0 as 3, block 1 of func, op %u#0, end of block 0 of op %u#0;
 //     %l in %u#0 as 4, block 1 of func, op %u#0, %u#1 in cond_br;
-//     %w in %b2, block 0 of op %a2#0, op %b2, %b2 in yield 2 as 2;
+//     %a2#3 in yield 3, block 0 of op %u#0, yield 3, %a2#3 in yield 3;
 //     %m#2 in cond_br, block 1 of func, cond_br, %m#2 in cond_br;
 //     %h2 in %j2, block 2 of func, op %f2, %j2 in return
 // site_kind: %b in br, "tensor<8xi32>", 0, ""; %t, "tensor<?x2xi32>", 7, "";
 //     %b in %u#0 as 3, "tensor<8xi32>", 0, ""; %l in %u#0 as 4, "tensor<8xi32>", 0, "";
-//     %w in %b2, "tensor<8xi32>", 0, ""; %m#2 in cond_br, "tensor<8xi32>", 0, "";
+//     %a2#3 in yield 3, "tensor<8xi32>", 0, ""; %m#2 in cond_br, "tensor<8xi32>", 0, "";
 //     %h2 in %j2, "tensor<4xi32>", 0, ""
 // site_placed: %e2 in %g2, %g2 in %j2, %h2 in %j2
 // site_overwrites: %e2 in %g2 -> %f2 in %g2
-// site_rotates: %x in yield 3, %b in %u#0 as 3, "carried";
-//     %a2#3 in yield 3, %l in %u#0 as 4, "carried"
 // placed_plainly: %e2 in %g2

@@ -31,7 +31,7 @@ func.func @f(%a: tensor<6xi32>, %b: index, %d: tensor<4xi32>) -> (tensor<4xi32>,
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 783 in analysis, 327 in storage
+// Rows at most: 811 in analysis, 327 in storage
 // last_write: %a, %g -> %a; %d, %n -> %d; %h, %o -> %h; %j -> %j; %l#0, %n, %q -> %q;
 //     %l#1, %o, %r -> %r; %s -> %s; %t, %u -> %t; %v -> %v; %w -> %w
 // raw_conflict: %q, %o in %r, %q in yield; %t, %t in %v, %u in %w

@@ -23,7 +23,7 @@ func.func @f(%b: tensor<4xi32>, %d: tensor<2xi32>, %e: tensor<2x2xi32>, %f: tens
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 506 in analysis, 354 in storage
+// Rows at most: 522 in analysis, 354 in storage
 // last_write: %a -> %a; %b, %n -> %b; %d -> %d; %e -> %e; %f, %g, %h -> %f; %j -> %j; %o, %r -> %o;
 //     %q -> %q; %s -> %s; %t -> %t; %u -> %u; %v -> %v
 // use_unanalyzed: %b in %j as 1; %d in %o as 2; %e in %u; %e in %v

@@ -24,7 +24,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<2xi32>, %d: tensor<4xi32>) -> (tens
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 536 in analysis, 218 in storage
+// Rows at most: 556 in analysis, 218 in storage
 // last_write: %a, %g#1, %l, %m -> %a; %b -> %b; %d -> %d; %f, %j, %l -> %f; %g#0, %j, %n -> %n;
 //     %o -> %o; %q -> %q; %r -> %r; %s -> %s
 // raw_conflict: %a, %f in %g#0 as 3, %f in %g#0 as 3; %a, %f in %g#0 as 3, %a in yield;

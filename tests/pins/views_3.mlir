@@ -17,7 +17,7 @@ func.func @f(%a: tensor<2x2xi32>, %b: tensor<4xi32>, %d: tensor<2xi32> {bufferiz
 }
 
 // ---- Written by support.pins ----
-// Rows at most: 378 in analysis, 239 in storage
+// Rows at most: 386 in analysis, 239 in storage
 // last_write: %a, %f, %h -> %a; %b -> %b; %d -> %d; %e -> %e; %g -> %g; %j -> %j; %l -> %l;
 //     %m, %q -> %m; %n -> %n; %o -> %o
 // raw_conflict: %e, %e in %g, %e in %o; %e, %e in %j, %e in %o; %e, %e in %l, %e in %o;

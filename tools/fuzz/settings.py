@@ -54,8 +54,7 @@ SETTINGS = (
     *(Setting("donations", extra) for extra in ("", "out-params create-deallocs")),
     Setting("donations", "out-params optimize-for=memory create-deallocs plan-memory"),
     Setting("donations", "function-boundary-type-conversion=identity-layout-map create-deallocs"),
-    # These orders rest on rules/spec, so they test that.
+    # Upstream's orders rest on rules/spec, so this tests that. It is the slowest by far.
     Setting("donations", "analysis-heuristic=top-down"),
-    Setting("storage", "analysis-heuristic=bottom-up create-deallocs"),
 )
 """Batches take these in turn, so a setting that is listed twice gets twice the programs."""

@@ -166,6 +166,7 @@ SEVENS_IN_A_JOIN = """%r = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %j) -
     }"""
 
 
+@pytest.mark.mlir
 @pytest.mark.parametrize(
     "blocks",
     [
@@ -182,6 +183,7 @@ def test_a_loop_copies_a_join_once_if_a_later_block_reads_one_of_its_sources(blo
     assert result.rows("out_of_place") == {"%j in %r"}
 
 
+@pytest.mark.mlir
 def test_a_join_that_branches_away_from_the_read_of_its_source_still_aliases_that():
     body = """%j = arith.select %p, %t, %u : $T
       cf.cond_br %p, ^loop(%j, %c0 : $T, index), ^other

@@ -59,7 +59,7 @@ class AllocTensor(OpModel):
 
 @model("bufferization.dealloc_tensor")
 class DeallocTensor(OpModel):
-    """Frees the buffer, unless it is read-only or something still needs it."""
+    """Frees the buffer, unless it is read-only, still needed, or left to `create-deallocs`."""
 
     def describe(self, op: Op, facts: OpFacts) -> None:
         facts.writes(op.uses[0])

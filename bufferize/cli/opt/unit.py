@@ -15,6 +15,7 @@ from bufferize.cli.opt.arguments import Arguments
 from bufferize.cli.opt.instruments import Instruments
 from bufferize.cli.opt.pipeline import Step, pipeline_flags
 from bufferize.cli.opt.tool import Tools
+from bufferize.cli.opt.tool_messages import Messages
 from bufferize.errors import BufferizeError
 from bufferize.ir.diagnostics import Diagnostic, InvalidIR
 from bufferize.ir.exchange import generic_text, read_generic, revealed
@@ -25,7 +26,6 @@ from bufferize.support import progress
 from bufferize.support.patterns import lazy
 
 if TYPE_CHECKING:
-    from bufferize.cli.opt.tool_messages import Messages
     from bufferize.memory import Plan
 
 _GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
